@@ -159,7 +159,7 @@ class _Pass:
         if self.trains_in_trainer:  # a callback ends it
             return False
         if progress.passes > self.passes:
-            return progress.is_trained
+            return cuts.is_trained
         if cuts.model_calls == self.calls:
             return self.given >= _MOST_IDLE_BATCHES and not self.levels
         self.calls = cuts.model_calls

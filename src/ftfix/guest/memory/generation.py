@@ -10,6 +10,7 @@ import torch
 from ..patching import Patch
 from ..protocol.memory import Gap
 from ..record import Enough
+from ..shortening.cuts import cuts
 from ..shortening.generation import prompt_and_new_tokens
 from .ledger import ledger
 from .training import progress
@@ -22,7 +23,7 @@ def patches() -> Iterator[Patch]:
 
 
 def _generate(original: Any, model: Any, *args: Any, **kwargs: Any) -> Any:
-    if progress.is_trained and not progress.evaluating:
+    if cuts.is_trained and not progress.evaluating:
         raise Enough  # the script tries its model out
     left_out = prompt_and_new_tokens(model, args, kwargs)[1] - _TOKENS
     if left_out <= 0:

@@ -12,6 +12,7 @@ from ..patching import Layer, Need
 from ..protocol.codes import Blocked, Substituted
 from ..protocol.memory import Estimating, Gap, MemoryLog, Sharding
 from ..record import Stop, record
+from ..shortening.cuts import cuts
 from ..stand_ins import precision
 from ..survey.plan import is_sampled
 from . import batches, generation, kernels, machine, optimizers, trainer, training, weights
@@ -69,7 +70,7 @@ def _note_stand_ins() -> None:
 def memory_log(came_to_its_end: bool) -> MemoryLog:
     _note_stand_ins()
     progress = training.progress
-    trained = progress.is_trained or (came_to_its_end and progress.passes > 0)
+    trained = cuts.is_trained or (came_to_its_end and progress.passes > 0)
     gaps = [gap for gap in Gap if gap in ledger.gaps]
     parts = [int(part) for part in ledger.parts]
     return MemoryLog(

@@ -14,6 +14,7 @@ from ..patching import Patch, wrapped
 from ..protocol.memory import Change, Gap, Part
 from ..protocol.results import Stage
 from ..record import Enough
+from ..shortening.cuts import cuts
 from ..stages import stages
 from .ledger import ledger
 from .training import progress
@@ -52,7 +53,7 @@ def _train(original: Any, trainer: Any, *args: Any, **kwargs: Any) -> Any:
     setup.trainings += 1
     setup.under_trainer, setup.accumulation = True, trainer.args.gradient_accumulation_steps
     progress.passes = progress.steps = progress.passes_since_step = 0
-    progress.in_trainer, progress.is_trained, progress.accumulates = True, False, setup.accumulation > 1
+    progress.in_trainer, cuts.is_trained, progress.accumulates = True, False, setup.accumulation > 1
     trainer.args.resume_from_checkpoint = None
     trainer.training_step = wrapped(trainer.training_step, _training_step)
     trainer.add_callback(_TwoSteps())
@@ -76,7 +77,7 @@ class _TwoSteps(transformers.TrainerCallback):  # type: ignore[misc]
 
     def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         is_last = state.global_step >= min(2, state.max_steps)
-        progress.is_trained = control.should_training_stop = is_last
+        cuts.is_trained = control.should_training_stop = is_last
         strategy = getattr(args, "eval_strategy", None) or args.evaluation_strategy
         comes = strategy == "epoch" or (strategy == "steps" and args.eval_steps <= state.max_steps)
         control.should_evaluate = is_last and (comes or control.should_evaluate)
@@ -103,7 +104,7 @@ def _evaluate(original: Any, trainer: Any, *args: Any, **kwargs: Any) -> Any:
         trainer.compute_metrics, ledger.making = metrics, Part.ACTIVATIONS
         progress.evaluating = progress.joins_predictions = False
         progress.kept = progress.batches_kept = None
-    if progress.is_trained:
+    if cuts.is_trained:
         raise Enough
     return output._replace(metrics=collections.defaultdict(float, output.metrics))
 

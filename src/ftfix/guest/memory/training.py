@@ -1,4 +1,7 @@
-"""Following the script's passes and optimizer steps, and ending its training when more would show nothing new."""
+"""Following the script's passes and optimizer steps, and ending its training when more would show nothing new.
+
+That is once a pass has run beside the optimizer's state and, if the script accumulates, beside earlier gradients.
+"""
 
 from __future__ import annotations
 
@@ -16,7 +19,6 @@ from ..patching import Patch
 from ..protocol.memory import Gap, Part, Work
 from ..protocol.results import Stage
 from ..record import Enough, record
-from ..shortening import loops
 from ..shortening.cuts import cuts
 from ..stages import stages
 from ..stand_ins.bitsandbytes import Int8Params
@@ -25,7 +27,6 @@ from .ledger import ledger
 from .weights import place
 
 _MOST_PASSES = 8
-_IDLE_ROUNDS = 3  # of a loop that calls the model and does not train it
 
 
 @dataclass
@@ -34,8 +35,6 @@ class Progress:
     passes_since_step: int = 0
     steps: int = 0
     accumulates: bool = False
-    # A pass has run beside the optimizer's state and, if the script accumulates, beside earlier gradients.
-    is_trained: bool = False
     one_pass: Work = field(default_factory=Work)
     one_step: Work = field(default_factory=Work)
     feeding: Callable[[], None] | None = None  # describes the latest batch, should it turn out to be for training
@@ -59,7 +58,6 @@ def patches() -> Iterator[Patch]:
     yield Patch("torch.autograd:backward", _backward)
     yield Patch("torch.optim:Optimizer.__init__", _new_optimizer)
     yield Patch("accelerate:notebook_launcher", _launch, everywhere=True)
-    yield Patch(f"{loops.__name__}:_has_run_enough", _has_run_enough)
     register_optimizer_step_pre_hook(_before_step)
     register_optimizer_step_post_hook(_after_step)
 
@@ -67,7 +65,7 @@ def patches() -> Iterator[Patch]:
 def _call(original: Any, module: Any, /, *args: Any, **kwargs: Any) -> Any:
     if ledger.computing:
         return _forward(original, module, args, kwargs)
-    if progress.is_trained and ledger.setup.evaluated and module.training and torch.is_grad_enabled():
+    if cuts.is_trained and ledger.setup.evaluated and module.training and torch.is_grad_enabled():
         raise Enough  # another epoch
     place(module)
     _models.add(module)
@@ -113,7 +111,7 @@ def _backward(original: Any, *args: Any, **kwargs: Any) -> None:
         if weight.grad is not None:
             ledger.label(weight.grad, Part.GRADIENTS)
     work = ledger.take_work()
-    if not progress.is_trained:
+    if not cuts.is_trained:
         progress.one_pass = work
         _describe_training()
         _skip_to_first_step()
@@ -126,7 +124,7 @@ def _skip_to_first_step() -> None:
         return
     progress.accumulates = True
     if progress.steps:
-        progress.is_trained = True
+        cuts.is_trained = True
         return
     # The script's first step may be many passes away, and none of those would need more memory than this one.
     for optimizer in list(_optimizers):
@@ -176,15 +174,7 @@ def _after_step(optimizer: Any, *_: Any) -> None:
     if progress.passes_since_step:  # and so not a second optimizer of the same step
         progress.steps, progress.passes_since_step = progress.steps + 1, 0
         progress.one_step = ledger.take_work()
-    progress.is_trained |= progress.steps >= 2 and not progress.accumulates
-
-
-def _has_run_enough(original: Any, items: Any, rounds: int, start: Any, *more: Any) -> bool:
-    """End each of the script's loops after its training, so that it goes on to evaluate."""
-    if not progress.is_trained:
-        return bool(original(items, rounds, start, *more))
-    _, passes, _ = cuts.since(start)
-    return passes > 0 or rounds > _IDLE_ROUNDS
+    cuts.is_trained |= progress.steps >= 2 and not progress.accumulates
 
 
 def _launch(original: Any, function: Any, args: Any = (), *_: Any, **__: Any) -> None:

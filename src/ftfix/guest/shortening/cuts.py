@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import operator
 import time
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..record import record
 
@@ -13,6 +14,12 @@ MAX_ACCUMULATION = 256
 MAX_EFFORT = 12_000  # some seconds of work
 MAX_WHOLE_BATCHES = 200
 MAX_BACKWARD_PASSES_OF_LONG_TRAINING = 256
+
+
+class Work(NamedTuple):
+    model_calls: int
+    backward_passes: int
+    steps: int  # of an optimizer
 
 
 @dataclass
@@ -35,17 +42,17 @@ class Cuts:
     optimized: int = 0  # the parameters of the largest optimizer
     thorough: bool = False
     too_long_to_train: bool = False
+    is_trained: bool = False  # more training would show nothing new, so the script is to go on to what follows it
     long_training: bool = False
     trains_whole: bool = False  # the trainer's run is so small that a thorough attempt leaves it alone
     trainers: tuple[type, ...] = ()  # besides that of transformers
 
     @property
-    def work(self) -> tuple[int, int, int]:
-        return self.model_calls, len(record.losses), self.steps
+    def work(self) -> Work:
+        return Work(self.model_calls, len(record.losses), self.steps)
 
-    def since(self, start: tuple[int, int, int]) -> tuple[int, int, int]:
-        """The calls of the model, backward passes and optimizer steps since `work` was `start`."""
-        return self.model_calls - start[0], len(record.losses) - start[1], self.steps - start[2]
+    def since(self, start: Work) -> Work:
+        return Work(*map(operator.sub, self.work, start))
 
     def is_late(self) -> bool:
         return 0 < self.late_from < time.monotonic()

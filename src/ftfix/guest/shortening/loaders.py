@@ -62,7 +62,7 @@ class _Pass:
             for batch in real:
                 yield batch
                 self.ahead += 1
-                if cuts.since(self.start)[1] and not 0 < length(self.real) < self.ahead + len(chosen):
+                if cuts.since(self.start).backward_passes and not 0 < length(self.real) < self.ahead + len(chosen):
                     break
             else:
                 return
@@ -104,7 +104,7 @@ class _Pass:
         rows += (self.given - len(chosen)) * size
         full = length(self.loader.dataset)
         if rows < full or not full:
-            cuts.results_cut |= not (cuts.since(self.start)[1] or self.trainer_stage)
+            cuts.results_cut |= not (cuts.since(self.start).backward_passes or self.trainer_stage)
             cuts.made |= {(rows, full), (self.given, length(self.loader))}
 
 

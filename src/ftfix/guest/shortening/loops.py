@@ -13,7 +13,7 @@ from ..callers import calling_frames, is_inside_method_of
 from ..protocol.codes import Substituted
 from ..record import record
 from . import lockstep
-from .cuts import MAX_ACCUMULATION, MAX_EFFORT, cuts, length
+from .cuts import MAX_ACCUMULATION, MAX_EFFORT, Work, cuts, length
 
 MAX_BACKWARD_PASSES = 40
 MAX_UNTRAINED_ROUNDS = 20
@@ -124,7 +124,7 @@ def _rounds(line: int, rounds: lockstep.Rounds, *source: Any) -> Iterator[Any]:
     for item in items:
         if cuts.model_calls != calls:
             busy, calls = busy + 1, cuts.model_calls
-            if may_end and _has_run_enough(items, busy, start, lockstep.effort() - effort):
+            if may_end and _has_run_enough(items, busy, cuts.since(start), lockstep.effort() - effort):
                 if not _is_part_of_a_result():
                     break
                 may_end = False
@@ -138,15 +138,18 @@ def _rounds(line: int, rounds: lockstep.Rounds, *source: Any) -> Iterator[Any]:
     record.substituted(Substituted.SHORT_LOOP, line=line)
     if rounds.has_collectives:
         lockstep.cut_loops.append((line, done))
-    cuts.results_cut |= not cuts.since(start)[1]
+    cuts.results_cut |= not cuts.since(start).backward_passes
     cuts.made.add((done + len(last), length(counted)))
     if isinstance(counted, range) and counted.step > 1 and last:  # a loop over slices of the rows
         cuts.made.add((done * counted.step + counted.stop - last[0], counted.stop))
     yield from last
 
 
-def _has_run_enough(items: Any, rounds: int, start: tuple[int, int, int], effort: int) -> bool:
-    _, backward, steps = cuts.since(start)
+def _has_run_enough(items: Any, rounds: int, work: Work, effort: int) -> bool:
+    """Judge a loop by its rounds that called the model, and by its work and effort so far."""
+    _, backward, steps = work
+    if cuts.is_trained:
+        return backward > 0 or rounds > FEW
     if backward and not steps:
         return rounds >= MAX_ACCUMULATION
     if not backward:
