@@ -33,11 +33,13 @@ def _is_in_checkout_of_library(filename: str) -> bool:
     return any(filename.startswith(folder + os.sep) for paths in folders for folder in paths)
 
 
-def script_is_calling() -> bool:
+def script_is_calling(*, through: tuple[str, ...] = ()) -> bool:
+    """Tell whether the script made this call, directly or through files whose paths begin with one of these."""
+    skipped = (HOME, *through)
     frame: Any = sys._getframe()
-    while frame.f_code.co_filename.startswith(HOME):
+    while frame and frame.f_code.co_filename.startswith(skipped):
         frame = frame.f_back
-    return is_users(frame.f_code.co_filename)
+    return frame is not None and is_users(frame.f_code.co_filename)
 
 
 def calling_frames() -> Iterator[Any]:

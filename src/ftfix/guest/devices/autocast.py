@@ -8,11 +8,11 @@ from typing import Any
 
 import torch
 
-from ..callers import HOME, calling_frames, is_users, script_is_calling
+from ..callers import calling_frames, script_is_calling
 from ..patching import Patch
 from .places import is_gpu, place_of, put, tensors_in
 
-_ON_THE_WAY = (HOME, os.path.dirname(torch.__file__) + os.sep)
+_TORCH = (os.path.dirname(torch.__file__) + os.sep,)
 _HALF = (torch.float16, torch.bfloat16)
 _IN_HALF = {"addmv", "addr", "mv", "linalg_vecdot"}
 _IN_FLOAT32 = {
@@ -45,15 +45,10 @@ def cast(name: str, args: Any, kwargs: dict[str, Any]) -> Any:
     dtypes = {each.dtype for each in tensors if each.is_floating_point()}
     if not dtypes & set(_HALF) or "out" in kwargs or (name in _IN_THE_WIDEST and len(dtypes) == 1):
         return args
-    if not (is_gpu(place_of(tensors[0])) and is_on() and _is_the_scripts_call()):
+    if not (is_gpu(place_of(tensors[0])) and is_on() and script_is_calling(through=_TORCH)):
         return args
     dtype = torch.get_autocast_dtype("cpu") if name in _IN_HALF else torch.float32
     return tuple(_converted(each, dtype) for each in args)
-
-
-def _is_the_scripts_call() -> bool:
-    files = (frame.f_code.co_filename for frame in calling_frames())
-    return is_users(next((file for file in files if not file.startswith(_ON_THE_WAY)), HOME))
 
 
 def _converted(value: Any, dtype: Any) -> Any:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import concurrent.futures
 import inspect
+import multiprocessing.pool
 import os
-import re
 import sys
 from collections.abc import Iterator, Mapping
 from functools import partial
@@ -14,7 +15,7 @@ import torch
 import transformers
 from torch.utils._device import DeviceContext, _device_constructors
 
-from ..callers import HOME, calling_frames, is_inside_method_of, is_users, script_is_calling
+from ..callers import is_inside_method_of, script_is_calling
 from ..patching import Patch
 from ..protocol.codes import Substituted
 from ..protocol.jobs import Devices, Job
@@ -36,7 +37,7 @@ from .state import ANYWHERE, CPU, Place, devices_unchecked, gpu
 from .tracking import Tracking, compute, pin
 
 _AUTOMATIC_MAPS = ("auto", "balanced", "balanced_low_0", "sequential")
-_POOLS = re.compile(r"concurrent.futures|multiprocessing.pool")
+_POOLS = (os.path.dirname(concurrent.futures.__file__), multiprocessing.pool.__file__)
 _BEFORE_TORCHS_OWN = 5  # the priority of a reader of saved tensors
 
 
@@ -118,8 +119,7 @@ def _backward(tracking: Tracking, original: Any, *args: Any, **kwargs: Any) -> A
 
 def _start_thread(tracking: Tracking, original: Any, thread: Any) -> None:
     """A mode holds for one thread, so those that the script starts enter it too."""
-    callers = (frame.f_code.co_filename for frame in calling_frames())
-    if is_users(next((name for name in callers if not (name.startswith(HOME) or _POOLS.search(name))), HOME)):
+    if script_is_calling(through=_POOLS):
         thread.run = partial(_run_thread, tracking, thread.run)
     original(thread)
 
