@@ -35,6 +35,21 @@ class Failing:
         frame, line = self.own_frames[-1]
         return self.dependencies.statement_at(frame.f_code.co_filename, line)
 
+    @property
+    def is_in_the_script(self) -> bool:
+        """Whether the script's own line raised, and no library that it called."""
+        return self.frames[-1] in self.own_frames
+
+    @cached_property
+    def test(self) -> Code | None:
+        """The test of that statement if it is an `assert`, or of the branch that it stands in if it is a `raise`."""
+        statement = self.statement
+        if statement and isinstance(statement.node, ast.Assert):
+            return statement.part(statement.node.test)
+        if statement and isinstance(statement.node, ast.Raise) and statement.conditions:
+            return statement.part(statement.conditions[-1])
+        return None
+
     @cached_property
     def variables(self) -> dict[str, Any]:
         """The variables that this statement can read."""

@@ -1,4 +1,4 @@
-"""Telling whether the script's own `assert` or `raise` refused a shape that only a stand-in has."""
+"""What the script's own `assert` or `raise` has tested."""
 
 from __future__ import annotations
 
@@ -14,14 +14,15 @@ from .failing import Failing
 _SHAPES = {"shape", "size", "numel", "in_features", "out_features", "embedding_dim"}
 
 
+def condition(failing: Failing) -> str:
+    return ast.unparse(failing.test.node) if failing.is_in_the_script and failing.test else ""
+
+
 def checks_tiny_shape(failing: Failing) -> bool:
-    if not (record.tiny_sizes and failing.frames[-1] in failing.own_frames):
+    """Tell whether it refused a shape that only a stand-in has."""
+    if not (record.tiny_sizes and failing.is_in_the_script and failing.test):
         return False
-    statement = failing.statement
-    if statement is None or not isinstance(statement.node, (ast.Assert, ast.Raise)):
-        return False
-    tests = [statement.node.test] if isinstance(statement.node, ast.Assert) else statement.conditions[-1:]
-    parts = [part for test in tests for part in ast.walk(test)]
+    parts = list(ast.walk(failing.test.node))
     if not _SHAPES.intersection(map(name_of, parts)):
         return False
     values = [failing.variables.get(part.id) for part in parts if isinstance(part, ast.Name)]

@@ -29,23 +29,21 @@ def depends_on_predictions(failing: Failing) -> bool:
     if statement is None:
         return False
     results = _ModelResults(failing)
-    if isinstance(statement.node, ast.Assert):
-        return results.judges_a_result(statement.part(statement.node.test))
-    if isinstance(statement.node, ast.Raise):
-        return any(results.judges_a_result(statement.part(test)) for test in statement.conditions[-1:])
+    if isinstance(statement.node, (ast.Assert, ast.Raise)):
+        return failing.test is not None and results.judges_a_result(failing.test)
     return results.chooses_by_a_result(map(statement.part, _empty_parts(failing, statement.node)))
 
 
 def counts_the_steps(failing: Failing) -> bool:
     """Tell whether the script's own check wanted more of what a loop or a trainer counts."""
     statement = _statement_after_the_model(failing) if record.losses else None
-    if statement is None:
+    if statement is None or failing.test is None:
         return False
-    node, conditions = statement.node, statement.conditions
-    tests = [node.test] if isinstance(node, ast.Assert) else conditions[-1:] if isinstance(node, ast.Raise) else []
-    comparisons = (part for test in tests for part in ast.walk(test) if isinstance(part, ast.Compare))
-    sides = (side for each in comparisons for side in _too_small(each, must_hold=isinstance(node, ast.Assert)))
-    return bool({name_of(part) for side in sides for part in ast.walk(side)} & {*loops.counters, "global_step"} - {""})
+    must_hold = isinstance(statement.node, ast.Assert)
+    comparisons = (part for part in ast.walk(failing.test.node) if isinstance(part, ast.Compare))
+    sides = (side for each in comparisons for side in _too_small(each, must_hold=must_hold))
+    names = filter(None, (name_of(part) for side in sides for part in ast.walk(side)))
+    return not {*loops.counters, "global_step"}.isdisjoint(names)
 
 
 def _too_small(comparison: ast.Compare, *, must_hold: bool) -> list[ast.expr]:

@@ -11,7 +11,7 @@ import re
 import traceback
 from collections.abc import Callable
 from types import FrameType
-from typing import Any
+from typing import Any, TypeVar
 
 from ..callers import HOME, is_users
 from ..devices.refusals import is_refusal
@@ -22,10 +22,12 @@ from ..problems import recorded
 from ..protocol.results import Origin, Raised
 from ..record import record
 from .failing import Failing
-from .own_checks import checks_tiny_shape
+from .own_checks import checks_tiny_shape, condition
 from .predictions import attributes_too_short, counts_the_steps, depends_on_predictions
 
 _HIDDEN_FRAMES = (HOME, os.path.join("torch", "overrides.py"), "<frozen importlib")
+
+Answer = TypeVar("Answer")
 
 
 def describe(error: Exception, overlay: Overlay) -> Raised:
@@ -36,9 +38,7 @@ def describe(error: Exception, overlay: Overlay) -> Raised:
     shown = _without_guest(traceback.TracebackException.from_exception(error))
     quoted = re.findall(r"""['"]([^'"\n\0]{1,1000})['"]""", message)
     classes = [type(each.f_locals["self"]).__name__ for each, _ in frames if _is_method(each)]
-    too_short: set[str] = set()
-    with recorded("following the model's results"):
-        too_short = attributes_too_short(failing)
+    too_short = _asked(attributes_too_short, failing, set())
     return Raised(
         traceback="".join(shown.format()).replace(overlay.root, ""),
         kinds=tuple(kind.__name__ for kind in type(error).__mro__),
@@ -46,7 +46,7 @@ def describe(error: Exception, overlay: Overlay) -> Raised:
         origin=_origin(frame, line),
         place=f"{filename.removeprefix(HOME)}:{line}",
         statement=linecache.getline(filename, line).strip(),
-        condition=_condition(filename, line) if is_users(filename) else "",
+        condition=_asked(condition, failing, ""),
         functions=tuple(dict.fromkeys(each.f_code.co_name for each, _ in frames)),
         classes=tuple(dict.fromkeys([*classes, *_classes_in_a_worker(message)])),
         cause=type(error.__cause__).__name__ if error.__cause__ else "",
@@ -56,25 +56,14 @@ def describe(error: Exception, overlay: Overlay) -> Raised:
         in_existing_folders=tuple(name for name in quoted if os.path.isdir(os.path.dirname(name))),
         switched_off=SwitchedOff.__name__ in message,
         parses_generated_text=_parses_generated_text(failing),
-        depends_on_predictions=_followed(depends_on_predictions, failing),
-        counts_the_steps=_followed(counts_the_steps, failing),
+        depends_on_predictions=_asked(depends_on_predictions, failing, False),
+        counts_the_steps=_asked(counts_the_steps, failing, False),
         outruns_the_history="log_history" in too_short,
         misreads_attentions=any(name.endswith("attentions") for name in too_short),
-        checks_tiny_shape=_followed(checks_tiny_shape, failing),
+        checks_tiny_shape=_asked(checks_tiny_shape, failing, False),
         refused_by_gpus=is_refusal(error),
         provoked_by=record.obstacle_behind(error) or refusals.just_made(),
     )
-
-
-def _condition(filename: str, line: int) -> str:
-    """Give the test of the `assert` at this line, or of the `if` that leads to its `raise`."""
-    with recorded("reading the script's own check"):
-        for node in ast.walk(ast.parse("".join(linecache.getlines(filename)))):
-            if isinstance(node, ast.Assert) and node.lineno <= line <= (node.end_lineno or line):
-                return ast.unparse(node.test)
-            if isinstance(node, ast.If) and isinstance(last := node.body[-1], ast.Raise) and last.lineno == line:
-                return ast.unparse(node.test)
-    return ""
 
 
 def _missing_module(error: Exception, statement: str) -> str:
@@ -122,10 +111,10 @@ def _parses_generated_text(failing: Failing) -> bool:
     return samples.broke(failing.error, frame, linecache.getline(frame.f_code.co_filename, line))
 
 
-def _followed(question: Callable[[Failing], bool], failing: Failing) -> bool:
-    with recorded("following the model's results"):
+def _asked(question: Callable[[Failing], Answer], failing: Failing, otherwise: Answer) -> Answer:
+    with recorded("reading the script's failing statement"):
         return question(failing)
-    return False
+    return otherwise
 
 
 def _message(error: Exception) -> str:
