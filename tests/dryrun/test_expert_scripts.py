@@ -8,7 +8,7 @@ from small_llama import LLAMA, PRELUDE
 from support import passes, trial, write
 
 from ftfix.dryrun.running import fault_of
-from ftfix.guest.protocol.codes import Blocked, Substituted
+from ftfix.guest.protocol.codes import Blocked, Obstacle, Substituted
 
 pytestmark = pytest.mark.stack
 
@@ -282,3 +282,22 @@ def test_a_score_of_zero_is_the_first_best(test, passed, runner):
     """
     attempt = trial(runner, PRELUDE, code)
     assert attempt.passed == (Substituted.ZERO_AS_BEST in codes(attempt)) == passed
+
+
+@pytest.mark.parametrize(
+    ("code", "program"),
+    [
+        ("int(subprocess.check_output(['wc', '-l', 'train.py']).split()[0])", "wc"),
+        (
+            "with os.popen('nvidia-smi -L') as stream:\n    text = stream.read()\nname, rest = text.split(':')",
+            "nvidia-smi",
+        ),
+        ("if not subprocess.run(['ls'], capture_output=True).stdout:\n    raise RuntimeError('No data.')", "ls"),
+        ("print(subprocess.check_output('nvidia-smi'))\nname, rest = 'a'.split(':')", None),
+        ("print(subprocess.check_output('nvidia-smi'), absent)", None),
+    ],
+)
+def test_only_an_error_in_reading_a_skipped_programs_output_is_excused(code, program, runner):
+    attempt = trial(runner, "import os, subprocess\n", code)
+    assert attempt.traceback
+    assert attempt.obstacle == (program and Obstacle(Blocked.PROGRAM_OUTPUT, {"name": program}))

@@ -217,11 +217,8 @@ def _switched_off(raised: Raised, result: Result) -> Obstacle | None:
     about_score = re.search(r"metric_for_best_model|^'eval_\w+'$|'float' object", raised.message)
     if about_score and result.substituted(Substituted.METRIC):
         return _obstacle(Blocked.METRIC_SCORE)
-    reads_output = raised.origin is Origin.SCRIPT and raised.is_a("ValueError", "IndexError")
-    is_empty = bool(re.search(r": b?''$|unpack \(expected \d+, got [01]\)", raised.message))
-    asked_for_gpus = {"name": "nvidia-smi"} in result.substituted(Substituted.SKIPPED_PROGRAM)
-    if reads_output and asked_for_gpus and (is_empty or result.stages == (Stage.STARTING,)):
-        return _obstacle(Blocked.PROGRAM_OUTPUT, name="nvidia-smi")
+    if raised.parses_output_of:
+        return _obstacle(Blocked.PROGRAM_OUTPUT, name=raised.parses_output_of)
     services = result.substituted(Substituted.NO_SERVICE)
     providers = [*(each["name"] for each in services if each["name"] == "google.colab")]
     providers += result.shortcuts.skipped_programs

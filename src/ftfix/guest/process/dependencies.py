@@ -98,6 +98,8 @@ def _bindings(code: Code) -> Iterator[tuple[str, ast.AST]]:
         yield from ((name, node.value) for name in _names(node.target))
     elif isinstance(node, (ast.For, ast.comprehension)):
         yield from ((name, node.iter) for name in _names(node.target))
+    elif isinstance(node, ast.withitem) and node.optional_vars:
+        yield from ((name, node.context_expr) for name in _names(node.optional_vars))
     elif isinstance(node, ast.Return) and node.value and code.function:
         yield from ((name, node.value) for name in (code.function.name, f".{code.function.name}"))
     elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr in _ADDS_TO:

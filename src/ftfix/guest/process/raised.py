@@ -24,6 +24,7 @@ from ..record import record
 from .failing import Failing
 from .own_checks import checks_tiny_shape, condition
 from .predictions import attributes_too_short, counts_the_steps, depends_on_predictions
+from .shell import output_behind
 
 _HIDDEN_FRAMES = (HOME, os.path.join("torch", "overrides.py"), "<frozen importlib")
 
@@ -55,6 +56,7 @@ def describe(error: Exception, overlay: Overlay) -> Raised:
         existing_files=tuple(name for name in quoted if overlay.pair(name) and os.path.isfile(name)),
         in_existing_folders=tuple(name for name in quoted if os.path.isdir(os.path.dirname(name))),
         switched_off=SwitchedOff.__name__ in message,
+        parses_output_of=_asked(output_behind, failing, ""),
         parses_generated_text=_parses_generated_text(failing),
         depends_on_predictions=_asked(depends_on_predictions, failing, False),
         counts_the_steps=_asked(counts_the_steps, failing, False),

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import ast
 import io
+import json
 import os
 import re
 import shlex
 import subprocess
-import sys
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..callers import is_users
+from ..callers import script_is_calling, script_lines
 from ..patching import Patch
 from ..protocol.codes import Substituted
 from ..record import record
+from .failing import Failing
 
 _HARMLESS = re.compile(
     r"(?:sudo +)?(?:\S*python[\d.]* +-m +)?(?:\S*/)?(?:pip3?|uv +pip|conda|mamba|apt(?:-get)?|nvidia-smi|nvcc|gpustat"
@@ -29,7 +31,18 @@ _GIT = {
     r"rev-parse +--abbrev-ref +HEAD|branch +--show-current|describe\b[\w -]*": "dry-run",
     r"(?:status|diff)\b[\w =-]*": "",
 }
+_OF_EMPTY_TEXT = (ValueError, LookupError, ZeroDivisionError, AssertionError, RuntimeError)
 
+
+class _Output(NamedTuple):
+    """The script asked for a skipped program's output, and got none."""
+
+    program: str
+    lines: set[tuple[str, int]]  # of the script, that were running
+    progress: int  # what fails after a further milestone has got past reading it
+
+
+_outputs: list[_Output] = []
 # What was skipped although the script may count on it.
 skipped: list[str] = []
 
@@ -38,17 +51,27 @@ def patches() -> Iterator[Patch]:
     yield Patch("os:system", _skipping(lambda line, options: 0))
     yield Patch("subprocess:call", _skipping(lambda line, options: 0))
     yield Patch("subprocess:run", _skipping(_completed))
-    yield Patch("os:popen", _skipping(lambda line, options: io.StringIO(_answer_of_git(line))))
+    yield Patch("os:popen", _skipping(lambda line, options: io.StringIO(_output_of(line))))
+
+
+def output_behind(failing: Failing) -> str:
+    """Name the skipped program whose output the script failed to parse, if there is one."""
+    recent = [each for each in _outputs if each.progress == record.progress]
+    is_own = failing.is_in_the_script or isinstance(failing.error, json.JSONDecodeError)
+    finds_nothing = isinstance(failing.error, _OF_EMPTY_TEXT) or "NoneType" in str(failing.error)
+    start = (failing.test or failing.statement) if recent and is_own and finds_nothing else None
+    if start is None:
+        return ""
+    calls = (code for code in failing.dependencies.sources_of([start]) if isinstance(code.node, ast.Call))
+    lines = {(call.file, line) for call in calls for line in call.lines}
+    return next((each.program for each in recent if lines & each.lines), "")
 
 
 def _skipping(answer: Any) -> Any:
     def call(original: Any, command: Any = None, *args: Any, **kwargs: Any) -> Any:
         command = command or kwargs.pop("args", None)
         line = " ".join(map(str, command)) if isinstance(command, (list, tuple)) else str(command)
-        caller: Any = sys._getframe(2)
-        while caller.f_globals.get("__name__") == "subprocess":
-            caller = caller.f_back
-        if not (is_users(caller.f_code.co_filename) and _is_harmless(line)):
+        if not (script_is_calling(through=(subprocess.__file__,)) and _is_harmless(line)):
             return original(command, *args, **kwargs)
         _skip(line)
         return answer(line, kwargs)
@@ -57,10 +80,17 @@ def _skipping(answer: Any) -> Any:
 
 
 def _completed(line: str, options: dict[str, Any]) -> Any:
-    output = _answer_of_git(line) or ""
+    output = _output_of(line) if options.get("capture_output") or options.get("stdout") == subprocess.PIPE else ""
     if any(options.get(name) for name in ("text", "universal_newlines", "encoding")):
         return subprocess.CompletedProcess([], 0, output, "")
     return subprocess.CompletedProcess([], 0, output.encode(), b"")
+
+
+def _output_of(line: str) -> str:
+    answer = _answer_of_git(line)
+    if answer is None:
+        _outputs.append(_Output(_program(line), set(script_lines()), record.progress))
+    return answer or ""
 
 
 def _answer_of_git(line: str) -> str | None:
@@ -74,13 +104,16 @@ def _is_harmless(line: str) -> bool:
     return not writes and all(_HARMLESS.match(part) or _answer_of_git(part) is not None for part in parts)
 
 
-def _skip(line: str) -> None:
-    """Record a skipped line by its program alone, since the rest may hold a token."""
+def _program(line: str) -> str:
+    """A line is recorded by its program alone, since the rest may hold a token."""
     words = re.sub(r"^(?:sudo +)?(?:\S*python[\d.]* +-m +)?", "", line.strip()).split()
-    name = os.path.basename(words[0].partition("=")[0]) if words else ""
-    record.substituted(Substituted.SKIPPED_PROGRAM, name=name)
+    return os.path.basename(words[0].partition("=")[0]) if words else ""
+
+
+def _skip(line: str) -> None:
+    record.substituted(Substituted.SKIPPED_PROGRAM, name=_program(line))
     if not _is_harmless(line):
-        skipped.append(name)
+        skipped.append(_program(line))
 
 
 class Shell:
@@ -98,7 +131,7 @@ class Shell:
 
     def getoutput(self, line: str) -> list[str]:
         _skip(line)
-        return []
+        return _output_of(line).splitlines()
 
     def magic(self, line: str) -> None:
         name, _, rest = line.lstrip("%").partition(" ")

@@ -64,6 +64,7 @@ class Raised:
     existing_files: tuple[str, ...] = ()  # those that the message quotes, and that the script can see
     in_existing_folders: tuple[str, ...] = ()  # quoted paths whose folder exists, and so are no Hub names
     switched_off: bool = False  # the message names the stand-in for a service
+    parses_output_of: str = ""  # a program that was skipped
     parses_generated_text: bool = False  # which a random model wrote
     depends_on_predictions: bool = False  # which a trained model would change
     counts_the_steps: bool = False  # the script's own check refused a count of steps or rounds
