@@ -119,6 +119,7 @@ def test_a_run_can_note_its_commit_and_its_tracker_and_lay_out_its_plots(runner)
         assert len(commit) == 40 and not subprocess.check_output("git status --porcelain", shell=True)
         json.dumps({"run": "runs/" + wandb.init().id})
         assert len(plt.subplots(1, 3)[1]) == 3 and len(numpy.atleast_1d(plt.subplots()[1])) == 1
+        left, middle, right = plt.figure().subplots(1, 3)
         import pandas, sklearn.metrics
         pandas.Series([1]).plot().set_title(json.dumps(wandb.run.settings.run_id + "!"))
         sklearn.metrics.ConfusionMatrixDisplay(numpy.eye(2)).plot().figure_.savefig("classes.png")

@@ -16,11 +16,11 @@ _OPERATORS = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow")
 class SwitchedOffPlot(SwitchedOff):
     """Also acts as a number or a list, since scripts compute positions from what they have drawn."""
 
-    def __init__(self, name: str = "") -> None:
-        self._name = name
+    def __init__(self, name: str = "", owner: str = "") -> None:
+        self._name, self._owner = name, owner
 
     def _child(self, name: str = "") -> SwitchedOff:
-        return SwitchedOffPlot(name)
+        return SwitchedOffPlot(name, self._name)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         __raises_as_the_library__ = True  # noqa: F841
@@ -31,7 +31,7 @@ class SwitchedOffPlot(SwitchedOff):
             with open(target, "wb"):  # the script may copy it, and a missing folder must fail
                 pass
         if self._name == "subplots" and (axes := _axes(*args, **kwargs)) is not None:
-            return SwitchedOffPlot(), axes
+            return (SwitchedOffPlot(), axes) if self._owner in ("pyplot", "pylab") else axes  # or it is a figure's
         return super().__call__(*args, **kwargs)
 
     def __array__(self, *args: Any, **kwargs: Any) -> Any:
