@@ -302,3 +302,14 @@ def test_only_an_error_in_reading_a_skipped_programs_output_is_excused(code, pro
     attempt = trial(runner, "import os, subprocess\n", code)
     assert attempt.traceback
     assert attempt.obstacle == (program and Obstacle(Blocked.PROGRAM_OUTPUT, {"name": program}))
+
+
+def test_a_limit_of_zero_is_no_best_score(runner):
+    code = """
+        model(ids, labels=ids).loss.backward()
+        start = 0
+        if start < 0:
+            start = 0
+            raise ValueError
+    """
+    passes(trial(runner, PRELUDE, code))

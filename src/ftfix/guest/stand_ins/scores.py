@@ -36,7 +36,11 @@ def _with_ties(test: ast.expr, kept: set[tuple[str, str]]) -> ast.expr:
         test.values = [_with_ties(each, kept) for each in test.values]
     if not (isinstance(test, ast.Compare) and len(test.ops) == 1 and isinstance(test.ops[0], (ast.Gt, ast.Lt))):
         return test
-    score, best = (test.left, test.comparators[0])[:: 1 if isinstance(test.ops[0], ast.Gt) else -1]
+    score, best = test.left, test.comparators[0]
+    if isinstance(test.ops[0], ast.Lt):
+        score, best = best, score
+    if isinstance(score, ast.Constant):  # a limit, as in `if start < 0: start = 0`
+        return test
     if isinstance(best, ast.BinOp) and isinstance(best.op, ast.Add):  # with the least gain that counts
         best = best.left
     has_effects = any(isinstance(node, (ast.Call, ast.NamedExpr)) for node in ast.walk(test))
