@@ -136,6 +136,7 @@ def test_a_run_can_note_its_commit_and_its_tracker_and_lay_out_its_plots(runner)
         ("try:\n    import no_such_kernels\nexcept ImportError:\n    raise RuntimeError('It needs kernels.')", True),
         ("raise ImportError('Run: pip install no-such-kernels')", True),
         ("raise ImportError('Run: pip install -U torch')", False),
+        ("raise ImportError('Run: pip install git+https://example.org/kernels')", False),
     ],
 )
 def test_a_missing_package_is_the_machines_fault_in_any_words(code, is_missing, runner):

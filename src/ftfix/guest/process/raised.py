@@ -76,7 +76,7 @@ def _missing_module(error: Exception, statement: str) -> str:
         return ""
     if isinstance(error.__context__, ModuleNotFoundError):
         return error.__context__.name or ""
-    advised = re.search(r"pip3? install (?:-U |--upgrade )?['\"]?([A-Za-z][\w-]*)", _message(error))
+    advised = re.search(r"pip3? install (?:-U |--upgrade )?['\"]?(?!\w+[+:])([A-Za-z][\w-]*)", _message(error))
     is_absent = advised and not any(importlib.metadata.distributions(name=advised[1]))
     return advised[1] if advised and is_absent else ""
 
