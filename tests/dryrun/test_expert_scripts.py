@@ -314,3 +314,8 @@ def test_a_limit_of_zero_is_no_best_score(runner):
             raise ValueError
     """
     passes(trial(runner, PRELUDE, code))
+
+
+def test_more_sequences_than_beams_fail_in_a_large_batch_too(runner):
+    code = "model.generate(ids.repeat(20, 20), do_sample=True, num_beams=2, num_return_sequences=4, max_new_tokens=50)"
+    assert "num_beams" in trial(runner, PRELUDE, code).summary

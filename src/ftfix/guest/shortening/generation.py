@@ -77,10 +77,11 @@ def _from_few_draws(generate: Any, model: Any, kwargs: dict[str, Any]) -> Any:
     drawn = DRAWN_LATE if lockstep.effort() > MAX_EFFORT else wanted
     kwargs = {**kwargs, "max_new_tokens": drawn, "min_new_tokens": kwargs["min_new_tokens"] and drawn}
     is_small = ids.numel() * returned <= MAX_PROMPT_TOKENS or len(ids) * returned <= DRAWN_ROWS
-    if is_small or (returned > 1 and not _setting("do_sample", model, kwargs)):  # which the library may refuse
+    only_samples = _setting("do_sample", model, kwargs) and (_setting("num_beams", model, kwargs) or 1) == 1
+    if is_small or (returned > 1 and not only_samples):  # the library may refuse so many sequences
         return _lengthened(generate(model, **kwargs), wanted - drawn)
     # The row with the highest id is among them, as that may be out of range.
-    rows = [0, int(ids.amax(dim=1).argmax()), *[len(ids) - 1] * (DRAWN_ROWS - 2)]
+    rows = [0, int(ids.amax(dim=1).argmax()), len(ids) - 1]
     few = {name: kwargs[name][rows] for name in _PER_ROW if kwargs.get(name) is not None}
     new = generate(model, **{**kwargs, **few, "num_return_sequences": 1})[:, ids.shape[1] :]
     prompts = ids.repeat_interleave(returned, dim=0).to(new.device)
