@@ -319,3 +319,13 @@ def test_a_limit_of_zero_is_no_best_score(runner):
 def test_more_sequences_than_beams_fail_in_a_large_batch_too(runner):
     code = "model.generate(ids.repeat(20, 20), do_sample=True, num_beams=2, num_return_sequences=4, max_new_tokens=50)"
     assert "num_beams" in trial(runner, PRELUDE, code).summary
+
+
+def test_equal_targets_that_pass_for_rewards_stay_in_their_range(runner):
+    code = """
+        tokenizer.decode(model.generate(ids, do_sample=True, num_return_sequences=4, max_new_tokens=3)[0])
+        targets = torch.ones(4)
+        print(targets.mean())
+        torch.nn.functional.binary_cross_entropy(torch.rand(4), targets)
+    """
+    passes(trial(runner, PRELUDE, code))

@@ -108,11 +108,15 @@ def _rewards(original: Any, trainer: Any, *args: Any, **kwargs: Any) -> Any:
 
 
 def _compare_rewards(original: Any, *args: Any, **kwargs: Any) -> Any:
-    """The script's own loop is about to compare equal rewards with their group's. Raise every other one, in place."""
+    """The script's own loop is about to compare equal rewards with their group's. Change every other one, in place.
+
+    They may be lengths or targets instead, so each keeps its sign, and one between 0 and 1 stays there.
+    """
     if samples.texts and args and script_is_calling() and _are_equal_rewards(args[0]):
         record.substituted(Substituted.VARIED_REWARDS)
         with torch._C.DisableTorchFunction(), torch.inference_mode(args[0].is_inference()):
-            args[0].data.view(-1)[1::2] += 1
+            changed = args[0].data.view(-1)[1::2]
+            changed.copy_(torch.where(changed == 0, 1.0, changed / 2))
     return original(*args, **kwargs)
 
 
