@@ -185,6 +185,12 @@ COUNTED = """
         steps += 1
     assert steps {}
 """
+MISCOUNTED = """
+    long = 0
+    for row in rows:
+        if len(row["labels"]) > 2:
+            long += 1
+"""
 SHARDED = """
     from torch.distributed.fsdp import fully_shard
     torch.distributed.init_process_group("nccl")
@@ -203,9 +209,10 @@ SHARDED = """
         pytest.param(HOOKED.format(1), None, False, marks=pytest.mark.slow),
         (COUNTED.format("== 1000"), Blocked.STEP_NOT_REACHED, False),
         (COUNTED.format("< 10"), None, False),
+        (MISCOUNTED + COUNTED.format("and long == 3"), None, False),
         (SHARDED, None, True),
     ],
-    ids=["reference", "wrong reference", "hook", "wrong hook", "all steps", "too many steps", "sharded"],
+    ids=["reference", "wrong reference", "hook", "wrong hook", "all steps", "too many steps", "rows", "sharded"],
 )
 def test_a_shortcut_is_taken_back_where_the_script_relies_on_what_it_left_out(code, obstacle, passed, runner):
     attempt = trial(runner, PRELUDE, code)

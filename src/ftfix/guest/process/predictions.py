@@ -42,8 +42,7 @@ def counts_the_steps(failing: Failing) -> bool:
     must_hold = isinstance(statement.node, ast.Assert)
     comparisons = (part for part in ast.walk(failing.test.node) if isinstance(part, ast.Compare))
     sides = (side for each in comparisons for side in _too_small(each, must_hold=must_hold))
-    names = filter(None, (name_of(part) for side in sides for part in ast.walk(side)))
-    return not {*loops.counters, "global_step"}.isdisjoint(names)
+    return any(name_of(part) in {*loops.counters, "global_step"} for side in sides for part in ast.walk(side))
 
 
 def _too_small(comparison: ast.Compare, *, must_hold: bool) -> list[ast.expr]:

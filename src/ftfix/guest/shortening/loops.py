@@ -24,7 +24,7 @@ _WORK_ON_ONE_BATCH = {"_map_single", "fetch", "training_step", "evaluation_loop"
 
 # The variables that loops set or add to.
 changed: set[str] = set()
-counters: set[str] = set()  # those of them that count the rounds
+counters: set[str] = set()  # those of them that a training loop adds 1 to
 # What the script does only in some rounds of a loop, which a dry run may never come to.
 assigned_at_times: set[str] = set()
 called_at_times: set[str] = set()
@@ -70,9 +70,6 @@ class _Loops(ast.NodeTransformer):
         """A generator's loop is left alone: whatever takes from it would run dry."""
         inside = list(ast.walk(loop))
         changed.update(filter(None, map(_changed_name, inside)))
-        counters.update(
-            _changed_name(each.target) for each in inside if isinstance(each, ast.AugAssign) and _counts(each)
-        )
         for part in (part for branch in inside if isinstance(branch, ast.If) for part in ast.walk(branch)):
             if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store):
                 assigned_at_times.add(part.id)
@@ -81,10 +78,6 @@ class _Loops(ast.NodeTransformer):
         self.generic_visit(loop)
         kinds = set(map(type, inside))
         return ast.Call in kinds and not kinds & {ast.Yield, ast.YieldFrom}
-
-
-def _counts(node: ast.AugAssign) -> bool:
-    return isinstance(node.op, ast.Add) and getattr(node.value, "value", 0) == 1
 
 
 def _changed_name(node: ast.AST) -> str:
@@ -102,18 +95,22 @@ def _call_rounds(loop: ast.stmt, *items: ast.expr) -> ast.Call:
     may_leave = any(isinstance(node, (ast.Break, ast.Return)) for node in inside)
     choices = (node for node in inside if isinstance(node, ast.BoolOp) and isinstance(node.op, ast.Or))
     on_last_round = any(isinstance(part, ast.Mod) for choice in choices for part in ast.walk(choice))
-    facts = [ast.Constant(fact) for fact in (loop.lineno, may_leave, on_last_round)]
+    additions = (node for node in inside if isinstance(node, ast.AugAssign) and isinstance(node.op, ast.Add))
+    counted = " ".join(_changed_name(node.target) for node in additions if getattr(node.value, "value", 0) == 1)
+    facts = [ast.Constant(fact) for fact in (loop.lineno, may_leave, on_last_round, counted)]
     return ast.Call(ast.Name("_ftfix_rounds", ast.Load()), [*facts, *items], [])
 
 
-def _listed_rounds(line: int, may_leave: bool, on_last_round: bool, *source: Any) -> Iterator[Any]:
-    items = source[0] if source else None
+def _listed_rounds(line: int, may_leave: bool, on_last_round: bool, counted: str, *source: Any) -> Iterator[Any]:
+    items, start = source[0] if source else None, cuts.work
     rounds = lockstep.Rounds(length(items) if isinstance(items, (range, list)) else 0, may_leave)
     running.append(loop := Running(items, may_leave, on_last_round, rounds))
     try:
         yield from _rounds(line, rounds, *source)
     finally:
         running.remove(loop)
+        if cuts.since(start).backward_passes:  # a thorough attempt runs any other loop to its end
+            counters.update(counted.split())
 
 
 def _rounds(line: int, rounds: lockstep.Rounds, *source: Any) -> Iterator[Any]:
