@@ -39,7 +39,7 @@ def describe(error: Exception, overlay: Overlay) -> Raised:
     shown = _without_guest(traceback.TracebackException.from_exception(error))
     quoted = re.findall(r"""['"]([^'"\n\0]{1,1000})['"]""", message)
     classes = [type(each.f_locals["self"]).__name__ for each, _ in frames if _is_method(each)]
-    too_short = _asked(attributes_too_short, failing, set())
+    too_short: set[str] = _asked(attributes_too_short, failing, set())
     return Raised(
         traceback="".join(shown.format()).replace(overlay.root, ""),
         kinds=tuple(kind.__name__ for kind in type(error).__mro__),
