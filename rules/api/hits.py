@@ -49,7 +49,10 @@ def import_hits(case: Case, state: str) -> Iterator[Hit]:
 
 
 def attribute_hits(case: Case, state: str) -> Iterator[Hit]:
-    uses = list(attribute_uses(case))
+    read = failed_read(case)
+    # The error's own patch takes in all the reads that are written alike.
+    failed = read.fault.name.name if read else ""
+    uses = [use for use in attribute_uses(case) if not (use.is_parsed and use.fault.name.name == failed)]
     for use in uses:
         if use.fault.absence.state == state:
             hit = fault_hit(use.fault, use.site, attribute_repair(case, use), "AttributeError")
@@ -58,7 +61,6 @@ def attribute_hits(case: Case, state: str) -> Iterator[Hit]:
             if use.is_assignment:
                 hit = replace(hit, raises=False, assumes=hit.assumes or "the setting should have an effect")
             yield _if_receiver_is_known(hit, use.call)
-    read = failed_read(case)
     if read and read.fault.absence.state == state and all(use.fault.name.name != read.fault.name.name for use in uses):
         yield fault_hit(read.fault, read.nodes[0].span, read_repair(case, read), "AttributeError")
     fault = failed_attribute(case, uses, read)

@@ -20,10 +20,12 @@ from ftfix.knowledge.api import (
     Instance,
     Model,
     Node,
+    Parsed,
     Site,
     Thing,
     Tokenizer,
     Trainer,
+    Value,
     imports_of,
 )
 from ftfix.versions.history import PACKAGES
@@ -33,7 +35,7 @@ from .faults import Fault, explain, fault_in, home_of
 
 # These tokenizers keep methods that the others lost.
 _OWN_METHODS = re.compile(r"(?i)layout|markup|tapas|udop|mistralcommon")
-_ONLY_READS = re.compile(r"(transformers|trl)\.\w*Trainer|builtins\.print|(.*\.)?(info|debug)")
+_ONLY_READS = re.compile(r"(transformers|trl)\.\w*Trainer|trl\.get_\w+|builtins\.print|(.*\.)?(info|debug)")
 _OLD_INPUTS = {"masked_lm_labels", "lm_labels", "past", "decoder_cached_states", "decoder_past_key_value_states"}
 _TOKENIZERS_ALONE = {"encode_plus", "batch_encode_plus", "as_target_tokenizer", "pad_to_max_length"}
 
@@ -61,6 +63,7 @@ class AttributeUse:
     call: Call | None = None
     is_assignment: bool = False  # which raises nothing
     may_be_set: bool = False  # by code that was not followed
+    is_parsed: bool = False  # so the attribute was a flag too
 
 
 @dataclass(frozen=True)
@@ -128,9 +131,10 @@ def lost_imports(case: Case) -> list[Import]:
 
 def attribute_uses(case: Case) -> Iterator[AttributeUse]:
     libraries = Libraries(case.versions)
-    things: list[Thing] = [*case.facts.all(Arguments), *case.facts.trainers]
+    things: list[Thing] = [*case.facts.all(Arguments), *case.facts.all(Parsed), *case.facts.trainers]
     for thing in things:
         package, _, owner = thing.call.name.partition(".")
+        is_parsed = isinstance(thing, Parsed)
         assigned = [(entry.name, entry.key) for entry in thing.assignments if isinstance(entry.key, Site)]
         # A script may well keep its own values on these objects.
         own = {name for name, _ in assigned if isinstance(thing, Trainer) or not _is_renamed(libraries, thing, name)}
@@ -143,10 +147,11 @@ def attribute_uses(case: Case) -> Iterator[AttributeUse]:
                 continue
             name = Name("attribute", package, owner, attribute)
             fault = _fault(case, libraries, name) if libraries.ever_had(name) else None
-            if fault and (fault.migration or libraries.ever_had(replace(name, kind="keyword"))):
-                yield AttributeUse(
-                    fault, site, is_assignment=(attribute, site) in assigned, may_be_set=is_given_away(case, thing)
-                )
+            if not (fault and (fault.migration or libraries.ever_had(replace(name, kind="keyword")))):
+                continue
+            is_assignment = (attribute, site) in assigned
+            if not (isinstance(thing, Parsed) and _may_be_own(case, thing, attribute, is_assignment=is_assignment)):
+                yield AttributeUse(fault, site, None, is_assignment, _may_be_set(case, thing, site), is_parsed)
     for call in case.facts.calls:
         if _is_tokenizers(case, call) and not case.is_guarded(call.site, "AttributeError"):
             name = Name("attribute", "transformers", "PreTrainedTokenizerBase", call.last)
@@ -155,12 +160,43 @@ def attribute_uses(case: Case) -> Iterator[AttributeUse]:
                 yield AttributeUse(fault, call.site, call)
 
 
+def _may_be_own(case: Case, parsed: Parsed, attribute: str, *, is_assignment: bool) -> bool:
+    """Whether the script may keep a value of its own under this name, by a way that was not followed."""
+    if case.match and case.match.subject == attribute and not is_assignment:
+        return False
+    facts, (package, _, owner) = case.facts, parsed.call.name.partition(".")
+    if is_assignment:  # its trainer or its callbacks may read it
+        return any(re.search(rf"\.{attribute}\b(?! *=[^=])", unit.code) for unit in facts.units)
+    classes = "|".join(each for _, each in Libraries(case.versions).lineage(package, owner))
+    is_patched = any(re.fullmatch(rf"\w+\.({classes})\.({attribute}|\*|__\w+)", each) for each in facts.patches.names)
+    if is_patched or is_shadowed(package, parsed.call.site):
+        return True
+    is_stored = any(each.name == attribute and not isinstance(each.owner, Thing) for each in facts.stores)
+    return parsed.rewritten or is_stored or any(each.name == attribute for each in parsed.assignments)
+
+
+def _may_be_set(case: Case, thing: Thing, site: Site) -> bool:
+    if not isinstance(thing, Parsed) or site.loops or site.time > thing.held_until:
+        return is_given_away(case, thing)
+    return _may_be_changed_by([call for call in _takers(case, thing) if call.site.time < site.time])
+
+
 def is_given_away(case: Case, thing: Thing) -> bool:
-    takers = [call for call in case.facts.calls if thing in call.values]
+    return thing.escaped or _may_be_changed_by(_takers(case, thing))
+
+
+def _takers(case: Case, thing: Thing) -> list[Call]:
+    def is_it(value: Value) -> bool:
+        return value is thing or (isinstance(thing, Parsed) and isinstance(value, Instance) and value.base is thing)
+
+    return [call for call in case.facts.calls if any(map(is_it, call.values))]
+
+
+def _may_be_changed_by(takers: list[Call]) -> bool:
     # A trainer hands it on to the script's own hooks.
     if any(not call.value("callbacks").is_none or getattr(call.result, "subclass", None) for call in takers):
         return True
-    return thing.escaped or not all(_ONLY_READS.fullmatch(call.name) for call in takers)
+    return not all(_ONLY_READS.fullmatch(call.name) for call in takers)
 
 
 def failed_read(case: Case) -> FailedRead | None:

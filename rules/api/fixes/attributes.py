@@ -29,7 +29,11 @@ def attribute_repair(case: Case, use: AttributeUse) -> Repair:
     if new and not use.call and (row is None or row.only_renames):
         assumes = _RATIO_ALONE if use.fault.name.name.endswith("_ratio") else ""
         return Repair(lambda: [use.site.span.replaced(new)], assumes)
+    if use.is_assignment:
+        return Repair()
     read = Node.at(use.site).parent
+    if use.is_parsed and (declared := _declared_again(case, use.fault)):
+        return declared
     return _field_repair(use.fault, [read]) if read.is_a(cst.Attribute) and not use.call else Repair()
 
 
@@ -38,23 +42,23 @@ def read_repair(case: Case, read: FailedRead) -> Repair:
     if row and row.only_renames and row.owner != "PreTrainedTokenizerBase":
         renames = [node.span.replaced(node.code.removesuffix(name) + row.new) for node in read.nodes]
         return Repair(lambda: renames, _RATIO_ALONE if name.endswith("_ratio") else "")
-    if row and row.default is not None:
-        return Repair(lambda: [node.span.replaced(repr(row.default)) for node in read.nodes], row.loses)
-    if read.fault.name.name in old_fields() and case.facts.parsers:
-        return Repair(partial(_declare_or_default, case, read))
-    return _field_repair(read.fault, read.nodes)
+    return _declared_again(case, read.fault) or _field_repair(read.fault, read.nodes)
 
 
-def _declare_or_default(case: Case, read: FailedRead) -> list[Edit]:
+def _declared_again(case: Case, fault: Fault) -> Repair | None:
+    """Give the field back to the parser's class. That keeps its flag, which a default at the read would lose."""
     try:
-        return declare_again(case, read.fault.name.name)
+        edits = declare_again(case, fault.name.name)
     except CannotEdit:
-        return [node.span.replaced(_with_default(node)) for node in read.nodes]
+        return None
+    return Repair(lambda: edits, fault.migration.loses if fault.migration else "")
 
 
 def _field_repair(fault: Fault, reads: list[Node]) -> Repair:
     """For a field of the training arguments that did not just get a new name."""
     row, name = fault.migration, fault.name.name
+    if row and row.default is not None:
+        return Repair(lambda: [node.span.replaced(repr(row.default)) for node in reads], row.loses)
     if name in old_fields():
         assumes = f"the script can work with the old default of `{name}`"
         return Repair(lambda: [node.span.replaced(_with_default(node)) for node in reads], assumes)

@@ -11,7 +11,7 @@ import libcst as cst
 from ftfix.analysis.data import Dataset
 from ftfix.analysis.scopes import Scope
 from ftfix.analysis.sites import Site
-from ftfix.analysis.values import UNKNOWN, Call, Entry, Member, Ref, Thing, Value
+from ftfix.analysis.values import UNKNOWN, Call, Entry, Member, Ref, Thing, Value, merge
 
 MOVES_MODULE = {"to", "cuda", "cpu", "half", "float", "bfloat16"}  # and returns it
 SETS_MODE = {"train", "eval"}
@@ -124,6 +124,32 @@ class Class(Value):
 
 
 @dataclass(eq=False)
+class Parsed(Thing):
+    """A library's dataclass that a parser filled. Its class is known, as `call.name`, and its values are not.
+
+    One stands for all the objects of a class, so that it does not matter which way of parsing a run takes.
+    """
+
+    subclass: Class | None = None
+    rewritten: bool = False  # it may have attributes of any name
+    held_until: int = 0  # the time of the last read before it escaped
+
+    def member(self, path: str) -> Value:
+        return UNKNOWN
+
+    def attribute(self, name: str, site: Site) -> Value:
+        self.held_until = self.held_until if self.escaped else site.time
+        return super().attribute(name, site)
+
+    def set_attribute(self, entry: Entry) -> None:
+        entry.value.escape()
+        self.assignments.append(entry)
+
+    def rewrite(self) -> None:
+        self.escaped = self.rewritten = True
+
+
+@dataclass(eq=False)
 class Instance(Thing):
     """An object of the project's class, or a plain namespace. `base` is its library half, such as a Trainer."""
 
@@ -156,6 +182,13 @@ class Instance(Thing):
     def rewrite(self) -> None:
         (self.base or UNKNOWN).rewrite()
         self.escape()
+
+    def merged(self, other: Value) -> Value | None:
+        if not (isinstance(other, Instance) and isinstance(self.base, Parsed) and other.base is self.base):
+            return None
+        names = dict.fromkeys(entry.name for entry in (*self.assignments, *other.assignments))
+        fields = [Entry(name, merge([self.member(name), other.member(name)])) for name in names]
+        return Instance(self.call, self.of, self.base, assignments=fields, escaped=self.escaped or other.escaped)
 
     def members_holding(self, value: Value, time: int) -> Iterator[str]:
         then = {entry.name: entry.value for entry in self.assignments if not entry.site or entry.site.time <= time}

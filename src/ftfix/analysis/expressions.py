@@ -127,10 +127,8 @@ class Expressions(Machine):
             self.facts.stores.append(Store(owner, None, site))
             owner.set_item(key, Entry("", value, "assignment", site, site.part(written or target)))
         elif isinstance(target, cst.Tuple | cst.List):
-            starred = any(isinstance(element, cst.StarredElement) for element in target.elements)
-            if isinstance(value, Seq) and value.complete and len(value.items) == len(target.elements) and not starred:
-                items = list(value.items)
-            else:
+            items = _unpacked(value, target)
+            if items is None:
                 value.escape()
                 items = [probe_in(value) or UNKNOWN] * len(target.elements)
             for element, item in zip(target.elements, items, strict=True):
@@ -360,6 +358,17 @@ class Expressions(Machine):
         self.facts.unfollowed.append(self.site(node))  # in a comprehension, it binds a name outside
         self.assign(node.target, value)
         return value
+
+
+def _unpacked(value: Value, target: cst.Tuple | cst.List) -> list[Value] | None:
+    """Return the value for each of the target's elements, if they fit."""
+    if not (isinstance(value, Seq) and value.complete):
+        return None
+    items, spare = list(value.items), len(value.items) - len(target.elements) + 1
+    for index, element in enumerate(target.elements):
+        if isinstance(element, cst.StarredElement) and spare >= 0:
+            items[index : index + spare] = [Seq(items[index : index + spare])]
+    return items if len(items) == len(target.elements) else None
 
 
 def _offset(index: cst.BaseSlice) -> Literal["copy", "head", "tail"] | None:

@@ -39,7 +39,8 @@ class Round:
             reason = "The script ran without this error, but its cause may be one that a dry run cannot show."
             return self._with_context(Trial("inconclusive", before=attempt.summary, reason=reason))
         if attempt.passed:
-            return self._with_context(Trial("not-reproduced", before=attempt.summary))
+            reason = "A run with other flags, files or rows may still crash here." if finding._doubt else ""
+            return self._with_context(Trial("not-reproduced", before=attempt.summary, reason=reason))
         if attempt.obstacle:
             reason = attempt.reason
         elif self.run.is_cause(finding):

@@ -1,7 +1,7 @@
 """The rule API for `on_code`, `on_error` and `on_run`. It is for the rules in this repository, and is not public."""
 
 from ftfix.analysis.data import LABEL_COLUMNS, Dataset, Field, Masked, Splits, ingredients, is_text
-from ftfix.analysis.definitions import Class, Function, Instance, Partial, rows_of
+from ftfix.analysis.definitions import Class, Function, Instance, Parsed, Partial, rows_of
 from ftfix.analysis.facts import Facts, Parser, Use
 from ftfix.analysis.flow import origins, upstream
 from ftfix.analysis.gradients import GradientPath, is_switch, switched_off
@@ -110,6 +110,7 @@ __all__ = [
     "OpenNMTConfig",
     "Operand",
     "Optimizer",
+    "Parsed",
     "Parser",
     "Partial",
     "Pretrained",

@@ -29,6 +29,8 @@ def function(machine: Machine, call: Call) -> Value | None:
         case "builtins.int" | "builtins.float":
             known = isinstance(first, Length) or first.as_(int if call.last == "int" else float) is not None
             return first if known else UNKNOWN
+        case "typing.cast":
+            return call.value("val", 1)
         case "builtins.setattr":
             _set_attribute(call)
         case "dataclasses.replace":

@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 from ftfix.analysis.data import Element, Field
-from ftfix.analysis.definitions import MOVES_MODULE, SETS_MODE
+from ftfix.analysis.definitions import MOVES_MODULE, SETS_MODE, Parsed
 from ftfix.analysis.machine import Machine
 from ftfix.analysis.training import (
     Addition,
@@ -121,7 +121,7 @@ def _rewrites(receiver: Value, call: Call) -> bool:
         return call.name.endswith("_") and not call.name.endswith("__")
     if isinstance(receiver, Arguments) and call.name.startswith("set_"):
         return True
-    return isinstance(receiver, Pretrained | Arguments) and bool(_SETS_ATTRIBUTES.search(call.name))
+    return isinstance(receiver, Pretrained | Arguments | Parsed) and bool(_SETS_ATTRIBUTES.search(call.name))
 
 
 def _tokenizer_method(machine: Machine, tokenizer: Tokenizer, call: Call) -> Value:
