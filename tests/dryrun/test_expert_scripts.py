@@ -336,3 +336,16 @@ def test_equal_targets_that_pass_for_rewards_stay_in_their_range(runner):
         torch.nn.functional.binary_cross_entropy(torch.rand(4), targets)
     """
     passes(trial(runner, PRELUDE, code))
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        "params = {'length': 4096}\nassert params['length'] <= 1024",
+        "n = sum(p.numel() for p in model.parameters() if not p.requires_grad)\nassert n > 0, 'of 70B params'",
+    ],
+)
+def test_a_check_that_fails_at_any_size_is_no_check_of_the_size(check, runner):
+    attempt = trial(runner, PRELUDE, check)
+    assert attempt.summary.startswith("AssertionError")
+    assert Substituted.TINY_MODEL in codes(attempt)

@@ -59,7 +59,6 @@ _TOO_FEW_ROWS = re.compile(
 )
 _ABOUT_SIZES = re.compile(r"(?i)length|size|shape|dimension|bounds|range|mismatch")
 _ABOUT_THE_GPU = re.compile(r"(?i)cuda|gpu")
-_ABOUT_A_MODELS_SIZE = re.compile(r"(?i)param|numel|trainable|st_size|getsize|memory_footprint")
 _A_LARGE_NUMBER = re.compile(r"\d[\d,_]{3}|\de\d|\d ?\*\* ?\d|\d ?[MB]\b")
 _ABOUT_LAYERS = re.compile(r"index -?\d+ is out of range|Unexpected key|does not require grad|empty parameter list")
 # Raised by a kernel that the CPU lacks, or that is stricter there.
@@ -140,8 +139,7 @@ def own_check(raised: Raised) -> str:
 
 def checks_the_models_size(raised: Raised) -> bool:
     """Tell whether the script's own check wants a large count of parameters or bytes."""
-    check = own_check(raised)
-    return bool(_ABOUT_A_MODELS_SIZE.search(check) and _A_LARGE_NUMBER.search(check))
+    return raised.checks_a_size and bool(_A_LARGE_NUMBER.search(own_check(raised)))
 
 
 def plain_message(raised: Raised) -> str:
@@ -259,9 +257,8 @@ def _stand_ins(raised: Raised, result: Result) -> Obstacle | None:
         return _obstacle(Blocked.RANDOM_TEXT, error=last_error(raised.traceback))
     if raised.depends_on_predictions:
         return _obstacle(Blocked.SCORE_NOT_REACHED, error=last_error(raised.traceback))
-    if (_ABOUT_LAYERS.search(message) or checks_the_models_size(raised)) and result.substituted(
-        Substituted.FEWER_LAYERS
-    ):
+    may_miss_a_layer = _ABOUT_LAYERS.search(message) or checks_the_models_size(raised)
+    if may_miss_a_layer and result.substituted(Substituted.FEWER_LAYERS):
         return _obstacle(Blocked.NEEDS_LAYER, error=last_error(raised.traceback))
     if _misses_a_file(raised) and _A_SHARD.search(raised.message) and result.tiny_sizes and _saved(result):
         return _obstacle(Blocked.NEEDS_SHARDS)

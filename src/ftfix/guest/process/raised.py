@@ -22,7 +22,7 @@ from ..problems import recorded
 from ..protocol.results import Origin, Raised
 from ..record import record
 from .failing import Failing
-from .own_checks import checks_tiny_shape, condition
+from .own_checks import checks_a_size, checks_tiny_shape, condition
 from .predictions import attributes_too_short, counts_the_steps, depends_on_predictions
 from .shell import output_behind
 
@@ -63,6 +63,7 @@ def describe(error: Exception, overlay: Overlay) -> Raised:
         outruns_the_history="log_history" in too_short,
         misreads_attentions=any(name.endswith("attentions") for name in too_short),
         checks_tiny_shape=_asked(checks_tiny_shape, failing, False),
+        checks_a_size=_asked(checks_a_size, failing, False),
         refused_by_gpus=is_refusal(error),
         provoked_by=record.obstacle_behind(error) or refusals.just_made(),
     )

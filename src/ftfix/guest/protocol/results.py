@@ -71,6 +71,7 @@ class Raised:
     outruns_the_history: bool = False  # it wants more entries of a trainer's log than there are
     misreads_attentions: bool = False  # of which a tiny model has fewer heads
     checks_tiny_shape: bool = False  # the script's own check refused a shape that only a stand-in has
+    checks_a_size: bool = False  # the script's own check refused a count of parameters or bytes
     refused_by_gpus: bool = False  # the guest raised it as a run on GPUs would, for a fault of the script
     provoked_by: Obstacle | None = None  # what the guest refused or saw fail, if the exception came of that
 
