@@ -47,6 +47,14 @@ class Row:
     def has_target(self) -> bool:
         return any(each is not None for each in (self.trained, self.target, self.label, self.tags, self.span))
 
+    @property
+    def scored_ids(self) -> tuple[int, ...]:
+        return self.target if self.target is not None else tuple(itertools.compress(self.ids, self.trained or ()))
+
+    @property
+    def masks_prompt(self) -> bool:
+        return self.trained is not None and any(self.trained) and not all(self.trained[1:3])
+
 
 @dataclass
 class Reading:
