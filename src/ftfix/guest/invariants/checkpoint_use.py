@@ -9,7 +9,7 @@ from typing import Any
 import torch
 
 from ..callers import is_inside_method_of
-from ..observers.steps import before_backward, before_step
+from ..observers.steps import before_backward, before_step, rate_of
 from ..patching import Patch
 from ..problems import recorded
 from ..protocol.invariants import Invariant, Line
@@ -102,8 +102,7 @@ def _is_new(now: Any, first: Any, known: set[float]) -> bool:
 
 
 def _note_rate(optimizer: Any) -> None:
-    rates = (group.get("initial_lr", group.get("lr")) for group in optimizer.param_groups)
-    _seen.rate = max(_seen.rate, *(1.0 if rate is None else float(rate) for rate in rates))
+    _seen.rate = max(_seen.rate, *(rate_of(group, "initial_lr") for group in optimizer.param_groups))
 
 
 def _note_use(model: Any, args: tuple[Any, ...], kwargs: dict[str, Any], output: Any) -> None:

@@ -20,6 +20,7 @@ from .measuring import Check
 
 MAX_ROWS = 200  # the form is the same in all
 NEARLY_ALL = 0.9
+SECOND_FORM = 0.2  # of the training rows
 MIN_FIXED = 3  # characters
 MAX_GREETING = 2  # tokens
 
@@ -108,10 +109,9 @@ def _fault_of(form: Form, rows: list[Row], *, are_prompts: bool) -> Fault | None
         if fault is None:
             break
         faults.append(fault)
-    fault = faults[0] if rows and len(faults) == len(rows) else _case_fault(form, rows)
-    if faults and fault is faults[0] and _is_trained_too(form, fault, are_prompts=are_prompts):
-        return None
-    return fault
+    if not rows or len(faults) < len(rows):
+        return _case_fault(form, rows)
+    return None if _is_trained_too(form, faults[0], are_prompts=are_prompts) else faults[0]
 
 
 def _report(form: Form, rows: list[Row], line: Line | None, fault: Fault | None, *, may_be_meant: bool = False) -> None:
@@ -131,7 +131,7 @@ def _is_trained_too(form: Form, fault: Fault, *, are_prompts: bool) -> bool:
         return False
     others = [row for feed in feeds.values() if feed.trains for row in read(feed).seen[:MAX_ROWS] if row.ids]
     found = (_special_fault(form, row, False) or _fixed_fault(form, row, are_prompts) for row in others)
-    return sum(each == fault for each in found) > max(1, (1 - NEARLY_ALL) * 2 * len(others))
+    return sum(each == fault for each in found) > max(1, SECOND_FORM * len(others))
 
 
 def _usual(values: Sequence[tuple[int, ...]]) -> tuple[int, ...] | None:

@@ -98,9 +98,9 @@ def _judge(place: Place, oracle: Oracle) -> None:
 
 def _scores_only_the_last(place: Place, oracle: Oracle, perfect: _Outcome) -> bool:
     """Spoil all but the last batch. Some accuracy must then fall."""
-    return (
-        oracle.calls > 1 and _run(place, oracle, right=True, right_from=oracle.calls).accuracies == perfect.accuracies
-    )
+    if oracle.calls < 2:
+        return False
+    return _run(place, oracle, right=True, right_from=oracle.calls).accuracies == perfect.accuracies
 
 
 def _run(place: Place, oracle: Oracle, *, right: bool, right_from: int = 0) -> _Outcome:

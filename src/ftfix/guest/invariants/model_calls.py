@@ -44,7 +44,7 @@ class Call:
     backward_passes: int
     names: list[str]  # by which the calling code knows the model
     checksum: float  # of the model's last weights
-    adapters: frozenset[object]  # that were switched on
+    adapters: frozenset[str]  # that were switched on
     trains: bool = False  # a gradient came back to its output
 
     @property
@@ -181,14 +181,22 @@ def _to_keep(model: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Call 
     modes = [(module, module.training) for module in model.modules()]
     autocast = torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else None
     loop = loops.running[-1] if loops.running else None
-    state = (
-        cuts.steps,
-        len(record.losses),
-        _names_of(model),
-        checksum_of(model),
-        _adapters_in([module for module, _ in modes]),
+    return Call(
+        model,
+        args,
+        kwargs,
+        line,
+        modes,
+        autocast,
+        inside,
+        loop,
+        inputs,
+        steps=cuts.steps,
+        backward_passes=len(record.losses),
+        names=_names_of(model),
+        checksum=checksum_of(model),
+        adapters=_active_adapters(model),
     )
-    return Call(model, args, kwargs, line, modes, autocast, inside, loop, inputs, *state)
 
 
 def checksum_of(model: Any) -> float:
@@ -197,13 +205,9 @@ def checksum_of(model: Any) -> float:
         return sum(float(weight.detach().flatten()[:4096].double().sum()) for weight in plain[-4:])
 
 
-def _adapters_in(modules: list[Any]) -> frozenset[object]:
-    layers = (vars(module) for module in modules)
-    return frozenset(
-        str(own.get("_active_adapter"))
-        for own in layers
-        if not own.get("_disable_adapters", "_active_adapter" not in own)
-    )
+def _active_adapters(model: Any) -> frozenset[str]:
+    layers = (own for own in map(vars, model.modules()) if "_active_adapter" in own)
+    return frozenset(str(own["_active_adapter"]) for own in layers if not own.get("_disable_adapters"))
 
 
 def _names_of(model: Any) -> list[str]:

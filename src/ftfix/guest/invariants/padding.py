@@ -40,7 +40,8 @@ def padding_of(ids: Any, tokenizer: Any, mask: Any = None) -> Any:
 def is_noised(ids: Any, tokenizer: Any) -> bool:
     """Tell whether single pads of a row were replaced, as a diffusion model's are so that it learns to write them."""
     pads = ids == tokenizer.pad_token_id
-    return bool((pads[:, :-2] & ~pads[:, 1:-1] & pads[:, 2:]).sum(1).max() >= MIN_NOISED) if ids.shape[1] > 2 else False
+    between_pads = pads[:, :-2] & ~pads[:, 1:-1] & pads[:, 2:]
+    return bool(between_pads.sum(1).max() >= MIN_NOISED)
 
 
 def away_from_text(padding: Any) -> Any:

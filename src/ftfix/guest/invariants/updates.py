@@ -10,7 +10,7 @@ from typing import Any
 
 import torch
 
-from ..observers.steps import after_step, before_step, held_by
+from ..observers.steps import after_step, before_step, held_by, rate_of
 from ..patching import Patch
 from ..protocol.invariants import Invariant, Line
 from ..protocol.model_measures import Measured
@@ -64,26 +64,20 @@ def _scheduler(original: Any, scheduler: Any, /, *args: Any, **kwargs: Any) -> N
         _seen.schedulers.append((scheduler, current_line()))
 
 
-def _rate(group: dict[str, Any], name: str = "lr") -> float:
-    """Adafactor's own schedule has no rate."""
-    rate = group.get(name, group.get("lr"))
-    return 1.0 if rate is None else float(rate)
-
-
 def _peak(group: dict[str, Any]) -> float:
-    return max(_rate(group, name) for name in ("lr", "initial_lr", "max_lr"))
+    return max(rate_of(group, name) for name in ("lr", "initial_lr", "max_lr"))
 
 
 def _before_step(optimizer: Any) -> None:
     _seen.line, _seen.in_trainer = _seen.line or current_line(), "train" in seen.inside
-    _seen.rates.append(max(map(_rate, optimizer.param_groups)))
+    _seen.rates.append(max(map(rate_of, optimizer.param_groups)))
     if _seen.largest_norm < NO_GRADIENT or len(_seen.rates) <= MAX_WATCHED_STEPS:
         gradients = [weight.grad for weight in held_by(optimizer) if weight.grad is not None]
         norm = math.hypot(*(float(each.detach().float().norm()) for each in gradients))
         _seen.largest_norm = max(_seen.largest_norm, norm if math.isfinite(norm) else math.inf)
     _seen.before = []
     if len(_seen.moved) < MAX_WATCHED_STEPS and math.isfinite(_seen.largest_norm):
-        at_speed = [group for group in optimizer.param_groups if 0 < _peak(group) <= 2 * _rate(group)]
+        at_speed = [group for group in optimizer.param_groups if 0 < _peak(group) <= 2 * rate_of(group)]
         _seen.before = [sample for group in at_speed for sample in _samples(group)]
     if _seen.rounding is None and type(optimizer).__name__.endswith(("Adam", "AdamW")):
         _seen.rounding = _rounding(optimizer)
@@ -189,13 +183,14 @@ def _judge_rates() -> None:
     idle = [step for step, rate in curve if rate <= NO_RATE * peak and step]
     sized = _sized_for(scheduler)
     each_step = schedule.seen.pace >= 1
+    ends_early = each_step and sized and plan.steps >= 1.5 * sized + 1
     # A decay by epochs is set out by the script itself, however low it goes.
     decays_by_epoch = not (each_step or sized) and all(rate for _, rate in curve)
     if (scheduler is None and _seen.in_trainer) or decays_by_epoch:
         check.held(Measured.SCHEDULE_FITS, steps=plan.steps)
-    elif each_step and sized and plan.steps >= 1.5 * sized + 1 and _may_end_in_time(sized, plan.steps, plan.epochs):
+    elif ends_early and _may_end_in_time(sized, plan.steps, plan.epochs):
         check.noted(Measured.SCHEDULE_MAY_END_EARLY, line, sized=sized, steps=plan.steps)
-    elif each_step and sized and plan.steps >= 1.5 * sized + 1:
+    elif ends_early:
         check.violated(Measured.SCHEDULE_ENDS_EARLY, line, sized=sized, steps=plan.steps, epochs=plan.epochs)
     elif not each_step and plan.epochs and sized >= 4 * plan.epochs:
         check.violated(Measured.SCHEDULE_STEPS_BY_EPOCH, line, sized=sized, steps=plan.steps)

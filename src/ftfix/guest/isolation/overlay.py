@@ -146,22 +146,22 @@ class Overlay:
             wrappers.update({"os:listxattr": reads, "os:getxattr": reads, "os:setxattr": changes})
         for target, wrapper in wrappers.items():
             yield Patch(target, _unless_relative_to_fd(wrapper), everywhere=True)
-        yield Patch("os.path:relpath", self._relative)
+        yield Patch("os.path:relpath", self._relpath)
         yield Patch("pathlib:PurePath.relative_to", self._relative)
         yield Patch("pathlib:PurePath.is_relative_to", self._relative)
 
+    def _relpath(self, original: Any, path: Any, start: Any = None) -> Any:
+        __raises_as_the_library__ = True  # noqa: F841  (what is no path)
+        path, start = map(self._as_users, map(os.path.abspath, (path, start or os.curdir)))
+        return original(path, start)
+
     def _relative(self, original: Any, *paths: Any, **kwargs: Any) -> Any:
+        return original(*map(self._as_users, paths), **kwargs)
+
+    def _as_users(self, path: Any) -> Any:
         """The working folder is the shadow, and so is what was resolved in it, but `__file__` is the user's."""
-
-        def as_users(path: Any) -> Any:
-            if not isinstance(path, (str, PurePath)):
-                return path
-            name = os.path.abspath(path) if original.__name__ == "relpath" else str(path)
-            return type(path)(name[len(self.root) :] or os.sep) if within(name, self.root) else path
-
-        if original.__name__ == "relpath" and len(paths) + len(kwargs) == 1:
-            kwargs["start"] = os.curdir
-        return original(*map(as_users, paths), **{name: as_users(value) for name, value in kwargs.items()})
+        is_shadow = isinstance(path, (str, PurePath)) and within(str(path), self.root)
+        return type(path)(str(path)[len(self.root) :] or os.sep) if is_shadow else path
 
     def _link(self, original: Any, src: Any, dst: Any, **kwargs: Any) -> None:
         original(self.copied(src), self.writing(dst), **kwargs)

@@ -83,11 +83,8 @@ def _call(original: Any, module: Any, /, *args: Any, **kwargs: Any) -> Any:
 
 def _forward(original: Any, module: Any, args: Any, kwargs: Any) -> Any:
     """Switch off the guest's slow watch for `cuda` inside the libraries' modules, which never name it."""
-    with (
-        torch._C.DisableTorchFunction()
-        if _is_a_library_module(type(module).__module__)
-        else torch._C._EnableTorchFunction()
-    ):
+    is_librarys = _is_a_library_module(type(module).__module__)
+    with torch._C.DisableTorchFunction() if is_librarys else torch._C._EnableTorchFunction():
         return original(module, *args, **kwargs)
 
 

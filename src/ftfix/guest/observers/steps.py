@@ -48,6 +48,12 @@ def held_by(optimizer: Any) -> list[Any]:
     return [weight for group in optimizer.param_groups for weight in group["params"]]
 
 
+def rate_of(group: dict[str, Any], name: str = "lr") -> float:
+    """Adafactor's own schedule has no rate."""
+    rate = group.get(name, group.get("lr"))
+    return 1.0 if rate is None else float(rate)
+
+
 def has_gradient(weight: Any) -> bool:
     return weight.grad is not None and (weight.grad.is_sparse or bool(weight.grad.any()))
 
