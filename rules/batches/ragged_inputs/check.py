@@ -4,7 +4,7 @@ from functools import partial
 
 from ftfix.knowledge.api import Case, Certainty, Encoding, Field, Hit, Safe, certain_if, remove, set_argument
 from ftfix.knowledge.shared.collators import label_padder, use_collator
-from ftfix.knowledge.shared.row_conditions import known_rows
+from ftfix.knowledge.shared.row_conditions import IF_LENGTHS_DIFFER, known_rows
 
 PIECE = re.compile(r"\w+|[^\w\s]+")  # a word or a punctuation mark
 MIN_LIMIT = 64  # a lower one may cut every text to the same length
@@ -27,7 +27,7 @@ def on_code(case: Case) -> Iterator[Hit]:
                 assumes,
                 certainty=certain_if(_varies(encoding)),
                 safe_because=Safe.CRASHES,
-                only_if="the rows of a batch differ in length",
+                only_if=IF_LENGTHS_DIFFER,
             )
         elif encoding.padding == "max_length" and encoding.truncates is False:
             evidence = ["This pads short texts to max_length, and leaves longer ones as they are."]
@@ -51,7 +51,7 @@ def on_code(case: Case) -> Iterator[Hit]:
                 fix,
                 certainty=certain_if(sure),
                 safe_because=Safe.CRASHES,
-                only_if="the rows of a batch differ in length",
+                only_if=IF_LENGTHS_DIFFER,
             )
 
 

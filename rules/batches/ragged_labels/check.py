@@ -3,6 +3,7 @@ from functools import partial
 
 from ftfix.knowledge.api import Case, Hit, Safe, Tokens, certain_if
 from ftfix.knowledge.shared.collators import label_padder, use_collator
+from ftfix.knowledge.shared.row_conditions import IF_LENGTHS_DIFFER
 
 
 def on_code(case: Case) -> Iterator[Hit]:
@@ -27,5 +28,5 @@ def on_code(case: Case) -> Iterator[Hit]:
                 made_by.padding == "none" and trainer.stock_batches and trainer.batch_size is not None
             ),
             safe_because=Safe.CRASHES,
-            only_if="the rows of a batch differ in length",
+            only_if=IF_LENGTHS_DIFFER,
         )

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from ftfix.knowledge.api import Case, Edit, Entry, Hit, Safe, Trainer, certain_if, drop_callee, remove
+from ftfix.knowledge.shared.row_conditions import IF_LENGTHS_DIFFER
 
 
 def on_code(case: Case) -> Iterator[Hit]:
@@ -26,7 +27,7 @@ def on_code(case: Case) -> Iterator[Hit]:
                 partial(_remove, case, trainer, entry),
                 certainty=certain_if(sure),
                 safe_because=Safe.CRASHES,
-                only_if="the rows of a batch differ in length",
+                only_if=IF_LENGTHS_DIFFER,
             )
 
 

@@ -3,6 +3,7 @@ from functools import partial
 
 from ftfix.knowledge.api import Case, Certainty, Field, Hit, Text, Value, ingredients
 from ftfix.knowledge.shared.data_loading import describe_nulls, drop_nulls
+from ftfix.knowledge.shared.row_conditions import IF_ROW_IS_READ
 
 
 def on_code(case: Case) -> Iterator[Hit]:
@@ -26,7 +27,7 @@ def on_code(case: Case) -> Iterator[Hit]:
                 [describe_nulls(field)],
                 partial(drop_nulls, field),
                 assumes,
-                only_if="the run reaches such a row",
+                only_if=IF_ROW_IS_READ,
             )
         elif field.rows is None and field.exact:
             evidence = [f"`{field.name}` is tokenized as it was loaded, with nothing to drop its nulls."]

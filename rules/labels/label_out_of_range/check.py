@@ -3,6 +3,7 @@ from functools import partial
 
 from ftfix.knowledge.api import CannotEdit, Case, Edit, Hit, Model, set_constant
 from ftfix.knowledge.shared.feeds import Feed, feeds
+from ftfix.knowledge.shared.row_conditions import IF_ROW_IS_READ
 
 from ..changes import change_labels, map_labels, set_outputs
 
@@ -30,7 +31,7 @@ def on_code(case: Case) -> Iterator[Hit]:
                 evidence,
                 partial(_drop_unlabelled, feed),
                 "-1 marks rows without a label",
-                only_if="the run reaches such a row",
+                only_if=IF_ROW_IS_READ,
             )
             continue
         whole_range = len(labels) > MIN_SHARE_OF_CLASSES * (high - low + 1) or high - low < count
@@ -48,7 +49,7 @@ def on_code(case: Case) -> Iterator[Hit]:
             evidence,
             partial(_fit, case, feed, model, numbers, count, classes),
             assumes,
-            only_if="the run reaches such a row",
+            only_if=IF_ROW_IS_READ,
         )
 
 

@@ -4,6 +4,7 @@ from functools import partial
 from ftfix.knowledge.api import CannotEdit, Case, Edit, Field, Hit, literal, spell
 from ftfix.knowledge.shared.data_loading import describe_nulls, drop_nulls, is_frame
 from ftfix.knowledge.shared.feeds import Feed, feeds
+from ftfix.knowledge.shared.row_conditions import IF_ROW_IS_READ
 
 MAX_NULL_SHARE = 0.15
 
@@ -24,7 +25,7 @@ def on_code(case: Case) -> Iterator[Hit]:
                     [describe_nulls(field)],
                     fix,
                     "rows without a label can be dropped",
-                    only_if="the run reaches such a row",
+                    only_if=IF_ROW_IS_READ,
                 )
 
 

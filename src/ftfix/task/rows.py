@@ -13,12 +13,7 @@ from ftfix.task.changes import Kind
 from ftfix.task.given import given
 from ftfix.task.narrowing import can_leave_out_rows, explains_missing_rows, new_cuts
 from ftfix.task.pair import Pair
-from ftfix.task.sources import (
-    Row,
-    complete_rows,
-    normal,
-    words_of,
-)
+from ftfix.task.sources import Row, complete_rows, normal, words_of
 from ftfix.task.syntax import quoted
 from ftfix.task.traced import WHOLE, Traced
 from ftfix.task.version import Version

@@ -1,7 +1,9 @@
-"""What reading shows of the rows of a text."""
+"""What reading shows of the rows of a text, and the conditions for a `Hit.only_if` that it leaves open."""
 
 from ftfix.knowledge.api import Case, Field, Seq, Value
 
+IF_LENGTHS_DIFFER = "the rows of a batch differ in length"
+IF_ROW_IS_READ = "the run reaches such a row"
 MANY_ROWS = 10  # a part of so many rows is taken to have several
 _TAKES_A_PART = (".train_test_split", ".random_split", ".select", ".filter", ".shard", ".take", ".skip")
 _LOCAL_FILES = ("csv", "json", "text", "parquet", "arrow", None)
