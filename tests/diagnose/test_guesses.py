@@ -341,6 +341,7 @@ def test_an_adapters_key_is_from_a_newer_peft_if_that_writes_it():
         "TypeError: make_plot() missing 1 required positional argument: 'batch_size'",
         raised_in("a.py", "step(x)", "TypeError: step() missing 1 required positional argument: 'layer_idx'"),
         "The loss is fine, and later on we deploy the service, where two users share the same account",
+        "My model uses block attention on several GPUs when training",
     ],
 )
 def test_a_text_that_only_shares_words_with_a_cause_gets_none(text):

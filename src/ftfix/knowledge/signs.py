@@ -30,6 +30,30 @@ _ABOUT_MODELS = re.compile(
     r"|inference|reward|grad|gpu|checkpoint|bert|llama|gpt|qwen|mistral|gemma|whisper|t5|llm|metric|batch|dpo|merg|weights"
     r"|wav2vec|learning rate|sft|grpo|mixtral|deepspeed|fsdp|resum"
 )
+# Phrases, and what each is read as. They are replaced in this order.
+_PHRASES = (
+    (r"n['’]t\b", " not"),  # noqa: RUF001
+    (r"\b(?:out.o[fn]|not enough|insufficient).(?:gpu |cuda )?(?:memory|vram)\b", "oom"),
+    (r"\b(process|script|job|program) (?:\w+ )?(?:not|never) (?:finish|end|exit)\w*", r"\1 hangs"),
+    (r"\b(?:appear|seem)(?:s|ed)? to\b", " "),
+    (r"\bineffective\b|\bnot (?:effective|tak\w+ effect)\b", "no effect"),
+    (r"\bwav2vec ?2(?:\.0)?\b", "wav2vec2"),
+    (r"\bblock(?:s|ed|ing)? (?=(?:at|on)\b)", "hangs "),
+    (r"\bmessed up\b|\bmakes? no sense\b|\brandom (?:characters|symbols|words)\b", "nonsense"),
+    (r"\bcontinu\w+ (?:the )?(?=train)", "resume "),
+    (r"\bstart\w* (?:all )?over\b|\bfrom (?:0|zero|the beginning)\b(?![.,]\d)", r"\g<0> scratch"),
+    (r"\bpre.trained\b", "pretrained"),
+    (r"takes forever", "slow"),
+    (r"\bfine.?tun\w*|\b(?:tuned|tuning|sft)\b", "training"),
+    (r"label_0", "label0"),
+    (r"\b(?:over and over|again and again)\b", "repeat"),
+    (r"\b(?:go|goes|going|went) up\b", "increase"),
+    (r"\b(?:not|never|barely|hardly) chang\w+|\b(?:no|not (?:\w+ )?any) (?:change|difference)s?\b", "same"),
+    (r"\b\d ?kb?\b", "kb"),
+    (r"(?<![\d.])0\.0+(?!\d)", "0"),
+    (r"\b0\.69\d*", "0.693"),
+    (r"\b(?:very|extremely|really|quite)\b", " "),
+)
 # Words that people use for one another. Each group is read as its first word.
 _SAME = (
     "not no non never without cannot cant wont dont doesnt didnt isnt arent none nothing neither nor barely hardly "
@@ -209,28 +233,9 @@ def _fewest_gaps(found: set[str], places: list[int], given: list[str]) -> int:
 
 
 def _concepts(text: str) -> list[str]:
-    plain = re.sub(r"n['’]t\b", " not", text.lower())  # noqa: RUF001
-    plain = re.sub(r"\bout.of.(?:(?:gpu|cuda) )?memory\b", "oom", plain)
-    plain = re.sub(r"\b(process|script|job|program) (?:\w+ )?(?:not|never) (?:finish|end|exit)\w*", r"\1 hangs", plain)
-    plain = re.sub(r"\b(?:appear|seem)(?:s|ed)? to\b", " ", plain)
-    plain = re.sub(r"\b(?:out (?:of|on)|not enough|insufficient) (?:gpu |cuda )?(?:memory|vram)\b", "oom", plain)
-    plain = re.sub(r"\bineffective\b|\bnot (?:effective|tak\w+ effect)\b", "no effect", plain)
-    plain = re.sub(r"\bwav2vec ?2(?:\.0)?\b", "wav2vec2", plain)
-    plain = re.sub(r"\bblock(?:s|ed|ing)? (?=at|on)\b", "hangs ", plain)
-    plain = re.sub(r"\bmessed up\b|\bmakes? no sense\b|\brandom (?:characters|symbols|words)\b", "nonsense", plain)
-    plain = re.sub(r"\bcontinu\w+ (?:the )?(?=train)", "resume ", plain)
-    plain = re.sub(r"\bstart\w* (?:all )?over\b|\bfrom (?:0|zero|the beginning)\b(?![.,]\d)", r"\g<0> scratch", plain)
-    plain = re.sub(r"\bpre.trained\b", "pretrained", plain).replace("takes forever", "slow")
-    plain = re.sub(r"\bfine.?tun\w*|\b(?:tuned|tuning|sft)\b", "training", plain).replace("label_0", "label0")
-    plain = re.sub(r"\b(?:over and over|again and again)\b", "repeat", plain)
-    plain = re.sub(r"\b(?:go|goes|going|went) up\b", "increase", plain)
-    plain = re.sub(
-        r"\b(?:not|never|barely|hardly) chang\w+|\b(?:no|not (?:\w+ )?any) (?:change|difference)s?\b", "same", plain
-    )
-    plain = re.sub(r"\b\d ?kb?\b", "kb", plain)
-    plain = re.sub(r"(?<![\d.])0\.0+(?!\d)", "0", plain)
-    plain = re.sub(r"\b0\.69\d*", "0.693", plain)
-    plain = re.sub(r"\b(?:very|extremely|really|quite)\b", " ", plain)
+    plain = text.lower()
+    for phrase, meaning in _PHRASES:
+        plain = re.sub(phrase, meaning, plain)
     words = re.findall(r"\d+(?:\.\d+)?|[a-z][a-z0-9]*", plain)
     same = _same()
     return [same.get(stem(word), stem(word)) for word in words if word == "all" or not is_common(word)]
