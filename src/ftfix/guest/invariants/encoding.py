@@ -131,7 +131,8 @@ def _is_trained_too(form: Form, fault: Fault, *, are_prompts: bool) -> bool:
         return False
     others = [row for feed in feeds.values() if feed.trains for row in read(feed).seen[:MAX_ROWS] if row.ids]
     found = (_special_fault(form, row, False) or _fixed_fault(form, row, are_prompts) for row in others)
-    return sum(each == fault for each in found) > max(1, SECOND_FORM * len(others))
+    count = sum(each == fault for each in found)
+    return count > 1 and count / len(others) >= SECOND_FORM
 
 
 def _usual(values: Sequence[tuple[int, ...]]) -> tuple[int, ...] | None:
