@@ -167,3 +167,28 @@ def test_a_rule_that_has_looked_a_name_up_is_not_related():
 def test_a_launchers_report_alone_says_where_the_error_is():
     results = commands.explain("torch.distributed.elastic.multiprocessing.errors.ChildFailedError:", None, Options())
     assert (results.findings, results.unexplained._reading.rule) == ([], "launcher-hides-error")
+
+
+BCE = "import torch\nscores = torch.sigmoid(head(rows))\nloss = torch.nn.BCELoss()(scores, labels)\n"
+OWN_LEN = "from transformers import Trainer, TrainingArguments\nTrainer(args=TrainingArguments('o', max_steps=9))\n"
+LOADS = "from transformers import AutoModelForCausalLM\nmodel = AutoModelForCausalLM.from_pretrained('gpt2'{})\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "error", "rule", "confidence"),
+    [
+        # After a sigmoid, a NaN is what lies outside 0 to 1.
+        (BCE, "RuntimeError: all elements of input should be between 0 and 1", "logits-given-to-bce-loss", "possible"),
+        (OWN_LEN, "TypeError: object of type 'IterableDataset' has no len()", "stream-without-max-steps", "possible"),
+        (OWN_LEN, "ValueError: train_dataset does not implement __len__", "stream-without-max-steps", "likely"),
+        (
+            LOADS.format(", return_dict=False"),
+            "AttributeError: 'tuple' object has no attribute 'loss'",
+            "output-is-a-tuple",
+            "likely",
+        ),
+    ],
+)
+def test_a_place_for_a_patch_does_not_make_its_cause_likely(code, error, rule, confidence):
+    found = explain(error, script=write("train.py", code))[0]
+    assert (found.rule, found.confidence, found.fix is not None) == (rule, confidence, True)

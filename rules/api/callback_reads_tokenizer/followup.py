@@ -24,7 +24,8 @@ def on_error(case: ErrorCase) -> Iterator[Hit]:
             evidence = [f"`{scope.name}` takes `tokenizer`, which Trainer no longer passes."]
             yield Hit(scope.span, evidence, partial(_take_new_name, scope), "only Trainer calls this method")
         elif keys := [key for key in scope.find(cst.SimpleString) if _reads_tokenizer(key)]:
-            yield Hit(keys[0].span, fix=partial(_rename, keys), assumes="this dict holds the callback's keywords")
+            evidence = [f"`{scope.name}` looks up `tokenizer`, which Trainer no longer passes."]
+            yield Hit(keys[0].span, evidence, partial(_rename, keys), "this dict holds the callback's keywords")
 
 
 def _reads_tokenizer(key: Node) -> bool:

@@ -16,7 +16,7 @@ def on_error(case: ErrorCase) -> Iterator[Hit]:
         if "label" in call.kwargs and call.name == "__call__" and key in ("", "label"):
             yield Hit(
                 call.kwargs["label"].place,
-                [],
+                ["This call passes `label`, and a model computes a loss only from `labels`."],
                 partial(rename, call.kwargs["label"], "labels"),
                 assumes="this calls a model that takes `labels`",
             )
@@ -24,7 +24,7 @@ def on_error(case: ErrorCase) -> Iterator[Hit]:
         for encoding in case.facts.encodings:
             yield Hit(
                 encoding.call.site,
-                [],
+                [f"The tokenizer adds `{key}` here."] if _FROM_THE_TOKENIZER[key] not in encoding.call.kwargs else [],
                 partial(set_argument, encoding.call, _FROM_THE_TOKENIZER[key], False),
                 assumes="no model here needs token_type_ids",
             )
@@ -40,4 +40,5 @@ def on_error(case: ErrorCase) -> Iterator[Hit]:
                 evidence = [f"The batch has `{name}`, and the model computes a loss only from `labels`."]
                 yield Hit(site, evidence, partial(feed.renamed, name, "labels"), f"`{name}` is the label")
         if key and key not in candidates:
-            yield Hit(site, [], partial(feed.without, [key]), f"the loop has no use for `{key}`")
+            evidence = [f"The dataset has the column `{key}`."] if dataset and key in dataset.columns else []
+            yield Hit(site, evidence, partial(feed.without, [key]), f"the loop has no use for `{key}`")

@@ -11,7 +11,7 @@ def on_error(case: ErrorCase) -> Iterator[Hit]:
         if not case.facts.calls_to(".set_format", ".with_format"):
             yield Hit(
                 site,
-                [],
+                ["The script calls neither `set_format` nor `with_format`."],
                 partial(feed.chained, f"with_format({literal('torch', site)})"),
                 assumes="the loop wants every column of numbers as a tensor",
             )

@@ -15,4 +15,5 @@ def on_error(case: ErrorCase) -> Iterator[Hit]:
             path_of(f) for _, f in saves(case, load.site)
         ]:
             fix = partial(set_argument, load, "ignore_mismatched_sizes", True)
-            yield Hit(load.site, fix=fix, assumes="you want a new head, and not the one that was trained")
+            evidence = ["This load sets the number of labels."] if {"num_labels", "id2label"} & set(load.kwargs) else []
+            yield Hit(load.site, evidence, fix, "you want a new head, and not the one that was trained")

@@ -7,6 +7,5 @@ from ftfix.knowledge.api import ErrorCase, Hit, remove
 def on_error(case: ErrorCase) -> Iterator[Hit]:
     for call in case.failing_calls(".map", ".filter"):
         if call.value("batched").truth:
-            yield Hit(
-                call.kwargs["batched"].place, [], partial(remove, call.kwargs["batched"]), "the function takes one row"
-            )
+            batched, evidence = call.kwargs["batched"], ["The failing function gets a list in each column."]
+            yield Hit(batched.place, evidence, partial(remove, batched), "the function takes one row")

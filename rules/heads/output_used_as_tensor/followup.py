@@ -28,13 +28,13 @@ def on_error(case: ErrorCase) -> Iterator[Hit]:
             continue
         run = misused[0].definition()
         uses = [each for each in whole_outputs(case, line.scope) if each.definition() == run]
+        evidence = [f"`{misused[0].code}` is the whole output."]
         if kind.startswith("BaseModel"):
             if run.scope.name == "forward" and not any("[" in each.code for each in run.scope.results()):
                 fix = partial(_take, ".last_hidden_state[:, 0]", misused, uses)
-                yield Hit(misused[0].span, fix=fix, assumes="the first token's state stands for the text")
+                yield Hit(misused[0].span, evidence, fix, "the first token's state stands for the text")
         else:
             field = ".loss" if line.calls("backward") and misused[0].parent.name == "backward" else ".logits"
-            evidence = [f"`{misused[0].code}` is the whole output."]
             yield Hit(
                 misused[0].span, evidence, partial(_take, field, misused, uses), f"its {field[1:]} is what you want"
             )

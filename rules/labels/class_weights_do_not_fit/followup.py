@@ -11,7 +11,7 @@ def on_error(case: ErrorCase) -> Iterator[Hit]:
         if weight := call.entry("weight"):
             yield Hit(
                 weight.place,
-                ["The weights are float64, as NumPy's are."],
+                ["The weights are float64, as NumPy's are."] if case.match.in_context else [],
                 partial(wrap_code, weight, "{}.float()"),
                 assumes="the model computes in float32",
             )

@@ -26,7 +26,8 @@ def on_error(case: ErrorCase) -> Iterator[Hit]:
     batch = case.observed.batch.get("labels")
     if batch and len(batch[1]) == 2 and case.observed.loss and batch[1] == case.observed.loss.scores:
         for entry in targets(case):
-            yield Hit(entry.written, [], partial(wrap_code, entry, "{}.argmax(-1)"), "each text has one class")
+            evidence = ["The batch's labels have one value for each class."]
+            yield Hit(entry.written, evidence, partial(wrap_code, entry, "{}.argmax(-1)"), "each text has one class")
 
 
 def _as_multi_label(case: Case, feed: Feed, model: Model) -> list[Edit]:

@@ -26,7 +26,8 @@ def on_error(case: ErrorCase) -> Iterator[Hit]:
     frames = " ".join(map(str, case.match.chain.frames))
     for line in failing_lines(case):
         if fields := _fields(line):
-            yield Hit(fields[0].span, fix=partial(_take_first, fields), assumes=ASSUMES)
+            evidence = [f"`{fields[0].code}` is used as one array."] if "'tuple'" in case.match.error.message else []
+            yield Hit(fields[0].span, evidence, partial(_take_first, fields), ASSUMES)
             return
     for trainer in failing_trainers(case):
         if "self.preprocess_logits_for_metrics(" in frames:

@@ -27,7 +27,8 @@ def on_error(case: ErrorCase) -> Iterator[Hit]:
     for call in case.failing_calls(f".{case.match.groups['method']}")[:1]:
         model = Node.at(call.site).owner
         if model and (fix := _remedy(case, call, model)):
-            yield Hit(call.site, fix=fix, assumes="you want the model with the adapter")
+            evidence = [f"`{model.code}` is the model without peft's wrapper."]
+            yield Hit(call.site, evidence, fix, "you want the model with the adapter")
 
 
 def _remedy(case: Case, call: Call, written: Node) -> Callable[[], list[Edit]] | None:

@@ -21,9 +21,8 @@ def on_error(case: ErrorCase) -> Iterator[Hit]:
         columns = [text for text in texts if text and _may_be_a_column(case, text, lines[1:])]
         if columns:
             edits = [each.span.replaced(f"list({each.code})") for each in columns]
-            yield Hit(
-                columns[0].span, fix=edits.copy, assumes="this is a column of texts", certainty=Certainty.SUSPECTED
-            )
+            evidence = [f"`{columns[0].code}` may be a dataset's column, which is no list."]
+            yield Hit(columns[0].span, evidence, edits.copy, "this is a column of texts", certainty=Certainty.SUSPECTED)
 
 
 def _may_be_a_column(case: ErrorCase, text: Node, callers: list[Node]) -> bool:

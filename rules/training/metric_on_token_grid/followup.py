@@ -13,7 +13,8 @@ def on_error(case: ErrorCase) -> Iterator[Hit]:
         shifted = any(":-1]" in each.code for each in upstream(calls[0].predictions))
         raw = "unknown" in case.match.error.message  # scikit-learn's word for three dimensions
         fix = partial(_flatten, calls, shift=heads == {"causal"} and not shifted, raw=raw)
-        yield Hit(calls[0].call.span, fix=fix, assumes="the metric is to count each token that has a label")
+        evidence = ["The model predicts a class for each token, and this metric takes one for each row."]
+        yield Hit(calls[0].call.span, evidence, fix, "the metric is to count each token that has a label")
 
 
 def _flatten(calls: list[Scoring], *, shift: bool, raw: bool) -> list[Edit]:

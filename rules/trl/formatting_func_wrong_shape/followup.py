@@ -26,4 +26,5 @@ def on_error(case: ErrorCase) -> Iterator[Hit]:
         if not (batched or gives_columns):
             continue
         fix = partial(format_beforehand, trainer, batched=batched, gives_columns=gives_columns)
-        yield Hit(function.span, fix=fix, assumes=f"the function is written for {'batches' if batched else 'rows'}")
+        evidence = [f"It returns {'columns' if gives_columns else 'a list'}, and trl takes one text for each row."]
+        yield Hit(function.span, evidence, fix, f"the function is written for {'batches' if batched else 'rows'}")

@@ -71,16 +71,19 @@ class Script:
     def versions_used(self) -> dict[str, tuple[str, str]]:
         return {name: self.versions.lookup(name) for name in NEWEST if name in self.facts.packages}
 
-    def hits(self, rule: Rule, match: Match | None = None) -> list[Hit]:
-        return vet(rule, self._claimed(rule, match), raised=match is not None)
+    def hits(self, rule: Rule, match: Match | None = None, *, stated: bool = True) -> list[Hit]:
+        """`stated` says that the matching error would show the rule's cause even without the script."""
+        return vet(rule, self._claimed(rule, match, stated=stated), raised=match is not None)
 
-    def _claimed(self, rule: Rule, match: Match | None) -> list[Hit]:
+    def _claimed(self, rule: Rule, match: Match | None, *, stated: bool) -> list[Hit]:
         """Run the hooks that the evidence allows: `on_code`, and then `on_error` or `on_run`."""
         case = Case(self.facts, self.versions, match, self.observed)
         in_code = _run(rule, "on_code", case)
         in_run = _run(rule, "on_run", case) if self.observed.training else []
         if match:
             in_error = _run(rule, "on_error", ErrorCase(self.facts, self.versions, match, self.observed))
+            # `on_error` takes its cause for granted. A hit without evidence is only the place for that cause's patch.
+            in_error = [h if stated or h.evidence else replace(h, certainty=Certainty.SUSPECTED) for h in in_error]
             return in_code + (in_error or in_run)
         in_code = [hit for hit in in_code if not (hit.place and self._is_librarys(hit.place.span.path))]
         in_code = [weakened_if_guarded(rule, hit, self.facts) for hit in in_code]

@@ -59,7 +59,16 @@ class _Candidate:
     @property
     def _is_backed(self) -> bool:
         """That no other rule matches proves nothing, since many causes have no rule. Something must speak for it."""
-        if self.found or self.rule.severity == "note":
+        return self._is_in_text or any(hit.certain or hit.evidence for hit in self.hits)
+
+    @property
+    def is_stated(self) -> bool:
+        """Whether the error itself tells that the cause is this one, or a rival that has a rule."""
+        return self.match.symptom.sure and self.match.settled and self._is_in_text
+
+    @property
+    def _is_in_text(self) -> bool:
+        if self.rule.severity == "note" or self.match.symptom.needs_script:  # which counts only with a hit
             return True
         return self.rule.likely_from == "message" or (self.rule.likely_from == "frames" and self.match.in_context)
 
@@ -218,7 +227,8 @@ def _read(rule: Rule, reading: Reading) -> Hit | None:
 
 def _in_script(candidate: _Candidate, script: Script) -> list[Hit]:
     subject = candidate.match.subject
-    hits = [hit for hit in script.hits(candidate.rule, candidate.match) if not subject or hit.subject == subject]
+    hits = script.hits(candidate.rule, candidate.match, stated=candidate.is_stated)
+    hits = [hit for hit in hits if not subject or hit.subject == subject]
     return sorted(hits, key=lambda hit: (not hit.certain, hit.fix is None))
 
 
@@ -228,7 +238,7 @@ def _describe(candidate: _Candidate, rivals: list[_Candidate], script: Script | 
     alone = alone and candidate.rules_out_others
     probable = found is not None and found.certainty >= Certainty.PROBABLE
     likely = alone or probable or any(candidate.proof)
-    evidence = [*read.evidence] if found else [*read.evidence, *candidate.match.evidence]
+    evidence = [*read.evidence] if found and (likely or found.evidence) else [*read.evidence, *candidate.match.evidence]
     if not likely and candidate.hint and len(rivals) > 1:
         evidence.append(f'The text has "{candidate.hint}", which speaks for this cause.')
     if not likely and rule.tell:
