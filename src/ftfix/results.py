@@ -172,6 +172,11 @@ class Results:
     asked: Asked | None = None
 
     @property
+    def with_unwritten_fixes(self) -> Ending | None:
+        """The last run, if it had fixes that the files lack. `run` and `checks` are then about another, the first."""
+        return self.ending if self.ending and self.ending.unwritten_fixes else None
+
+    @property
     def verified(self) -> bool:
         """Whether the script passed, with the same task and no new error or warning."""
         if not (self.run and self.run.outcome == "passed" and self.verification):

@@ -1,5 +1,6 @@
 """A patch after which another error comes: is it kept, and what does the report advise?"""
 
+import json
 import os
 import re
 from dataclasses import replace
@@ -9,6 +10,7 @@ from recorded_runs import CRASH, FAULT, FIXED, PASSED, RecordedRunner, crashing,
 from support import environment_of, write
 from typer.testing import CliRunner
 
+import ftfix
 from ftfix.cli.app import app
 from ftfix.diagnose.inputs import open_script
 from ftfix.dryrun.attempt import Attempt
@@ -254,6 +256,23 @@ def test_the_last_lines_lead_from_a_failure_to_the_real_run(monkeypatch):
     assert "--apply" in text.partition("Next")[2]
     code, text = report(monkeypatch, CRASH, crashing, "--apply", "--unsafe")
     assert (code, "`ftfix undo`" in text, text.endswith("Start the real run.")) == (0, True, True)
+
+
+def test_each_line_says_which_run_it_is_about(monkeypatch):
+    code, text = report(monkeypatch, CRASH, crashing)
+    assert code == 1
+    assert "Dry run: failed as the script is now; passed with the fixes above Without the fixes: RuntimeError" in text
+    data = json.loads(report(monkeypatch, CRASH, crashing, "--format", "json")[1])
+    assert (data["outcome"], data["last_run"]["outcome"]) == ("failed", "passed")
+    assert all("without the fixes" in each["detail"] and "it passes" in each["detail"] for each in data["checks"])
+    assert "with the fixes: passed" in repr(ftfix.dry_run("train.py"))
+    _, text = report(monkeypatch, CRASH, crashing, "--apply", "--unsafe")
+    assert "Dry run: passed after the fixes were written" in text
+
+
+def test_a_single_run_is_not_told_from_another(monkeypatch):
+    for flags in ((), ("--format", "json")):
+        assert "the fixes" not in report(monkeypatch, LINES, lambda code: stopped(2), *flags)[1]
 
 
 def test_an_unknown_error_shows_the_last_output_and_a_flag_shows_all(monkeypatch):

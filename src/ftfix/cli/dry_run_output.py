@@ -32,6 +32,8 @@ def show_dry_run(results: Results, options: Options, *, whole_log: bool = False)
     printer = Printer()
     show_findings(printer, replace(results, findings=without_substitutions(results.findings)))
     if results.unexplained:
+        if ending.unwritten_fixes:
+            printer.prose("With the fixes above, the script stops at another error.\n")
         printer.unexplained(results.unexplained)
         printer.line()
         show_frames(printer, ending)
@@ -41,7 +43,7 @@ def show_dry_run(results: Results, options: Options, *, whole_log: bool = False)
         printer.versions(results.versions)
         printer.prose(lint_summary(results), style="bold")
         printer.line()
-    printer.run(run, results.findings)
+    printer.run(results)
     if results.plan:
         show_training_plan(printer, results.plan)
     if results.gpu:

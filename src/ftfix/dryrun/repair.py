@@ -118,10 +118,11 @@ def repair(
     run = Run(*outcome_of(attempts[0]), substitutions=(), obstacle=obstacle.code.value if obstacle else None)
     results.run = _with_substitutions(run, [made for attempt in attempts for made in attempt.substitutions])
     results.plan = attempts[0].observed.plan
-    results.checks = checks_of(attempts[0].observed.measurements, ended=attempts[0].passed)
     unwritten = bool(last.earlier) and not (options.patches or first.run.attempt.passed)
     causes = [last.tried] if last.tried else last.run.causes
     results.ending = ending_of(last.run, policy.shown(causes), unwritten_fixes=unwritten)
+    with_fixes = results.ending.outcome if unwritten else None
+    results.checks = checks_of(attempts[0].observed.measurements, ended=attempts[0].passed, with_fixes=with_fixes)
     ending = last.run.attempt
     if ending.traceback and not (last.run.causes or last.tried or ending.obstacle):
         unknown = unexplained(ending.failure, ending.observed)

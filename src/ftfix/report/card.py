@@ -103,6 +103,10 @@ def dry_run_card(results: Results, hint: str = "") -> Card:
     notes = list(results.problems)
     if results.applied:
         notes.append(f"With the fixes for: {', '.join(finding.rule for finding in results.applied)}.")
+    if patched := results.with_unwritten_fixes:
+        notes.append(
+            f"That is the script as it is now. A second run, with the fixes: {patched.outcome}. {patched.summary}"
+        )
     if unknown := results.unexplained:
         where = f" at {unknown.location}" if unknown.location else ""
         notes.append(f"No known cause for the error{where}:\n    {unknown.error}")

@@ -8,7 +8,7 @@ from enum import Enum
 from ftfix.guest.protocol.invariants import Invariant, Measurement, State
 from ftfix.report import data_check_words, model_check_words
 from ftfix.report.text import Printer
-from ftfix.results import Check
+from ftfix.results import Check, Outcome
 
 # Each is formatted with the measurement's details.
 SENTENCES: dict[Enum, str] = {**model_check_words.SENTENCES, **data_check_words.SENTENCES}
@@ -30,9 +30,17 @@ def sentence(measurement: Measurement) -> str:
     return SENTENCES[measurement.code].format(**measurement.details)
 
 
-def checks_of(measurements: Sequence[Measurement], *, ended: bool) -> tuple[Check, ...]:
-    """Sum up each of the seven. `ended` says that the script ran to its end."""
+def checks_of(
+    measurements: Sequence[Measurement], *, ended: bool, with_fixes: Outcome | None = None
+) -> tuple[Check, ...]:
+    """Sum up each of the seven. `ended` says that the script ran to its end.
+
+    `with_fixes` is the outcome of a later run, with fixes that are not written. These measurements are not of that run.
+    """
     nothing = "The script did nothing that this check measures." if ended else "The script did not run to its end."
+    which = "This is about the run without the fixes. " if with_fixes else ""
+    if with_fixes == "passed":
+        nothing += " With the fixes it passes: apply them, and run the dry run again for this check."
     checks = []
     for invariant in Invariant:
         own = [each for each in measurements if each.invariant is invariant]
@@ -40,7 +48,7 @@ def checks_of(measurements: Sequence[Measurement], *, ended: bool) -> tuple[Chec
         told = [each for each in own if each.state is state]
         if state is State.HELD:
             told += [each for each in own if each.state is State.NOT_CHECKED]
-        checks.append(Check(invariant.value, state.value, " ".join(map(sentence, told)) or nothing))
+        checks.append(Check(invariant.value, state.value, which + (" ".join(map(sentence, told)) or nothing)))
     return tuple(checks)
 
 

@@ -54,7 +54,8 @@ def show_frames(printer: Printer, ending: Ending) -> None:
 def show_output(printer: Printer, ending: Ending, *, whole: bool) -> None:
     lines = (ending.output + ending.traceback).splitlines() if whole else last_output(ending.output)
     if lines:
-        printer.line(("The script's output" if whole else "The script's last output", "bold"))
+        which = ", with the fixes" if ending.unwritten_fixes else ""
+        printer.line((("The script's output" if whole else "The script's last output") + which, "bold"))
         printer.line(("\n".join(f"  {line}" for line in lines), "dim"))
         printer.line()
 
@@ -63,11 +64,12 @@ def show_ending(printer: Printer, results: Results, options: Options, *, whole: 
     assert results.run is not None
     assert results.ending is not None
     substitutions = results.run.substitutions if whole else _main_substitutions(results.run)
+    blocker = _blocker(results, results.ending)
     lines = {
         "Ran with": "\n".join(substitutions),
         "Fixed": _fixed(results),
         "With fixes": _with_fixes(results.ending),
-        "Blocked by": _blocker(results, results.ending),
+        "Blocked by": blocker + " This is in the run with the fixes." * bool(blocker and results.with_unwritten_fixes),
         "Next": _next_step(results, results.ending, options, whole),
     }
     printer.line()
@@ -102,7 +104,7 @@ def _with_fixes(ending: Ending) -> str:
     if not ending.unwritten_fixes:
         return ""
     if ending.outcome == "passed":
-        return f"The script passes: {ending.summary}."
+        return f"The script passes: {ending.summary}. That run used a copy, so your files still need the fixes."
     return f"The script gets further, and then stops: {ending.summary}"
 
 

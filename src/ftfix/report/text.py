@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from ftfix.findings import Finding, Location, Trial
 from ftfix.knowledge.catalog import Rule
-from ftfix.results import Lengths, Related, Run, Unexplained
+from ftfix.results import Lengths, Related, Results, Unexplained
 from ftfix.scrub import printable
 
 if TYPE_CHECKING:
@@ -147,11 +147,21 @@ class Printer:
             self.prose(each.title, "    ")
             self.prose(f"To tell: {each.tell}", "    ", "dim")
 
-    def run(self, run: Run, findings: Sequence[Finding]) -> None:
-        faults = [finding for finding in findings if finding.severity != "note"]
-        despite = f", with {tally(faults)}" if faults and run.outcome == "passed" else ""
-        self.line(("Dry run: ", "bold"), (run.outcome, _OUTCOME_STYLES[run.outcome]), despite)
-        self.prose(run.summary, "  ")
+    def run(self, results: Results) -> None:
+        run, patched = results.run, results.with_unwritten_fixes
+        assert run is not None
+        faults = [finding for finding in results.findings if finding.severity != "note"]
+        headline: list[str | tuple[str, str]] = [("Dry run: ", "bold"), (run.outcome, _OUTCOME_STYLES[run.outcome])]
+        if patched:
+            again = "again, later, " if patched.outcome == run.outcome == "failed" else ""
+            outcome = (patched.outcome, _OUTCOME_STYLES[patched.outcome])
+            headline += [" as the script is now; ", outcome, f" {again}with the fixes above"]
+        elif results.applied:
+            headline.append(" after the fixes were written")
+        if faults and run.outcome == "passed":
+            headline.append(f", with {tally(faults)}")
+        self.line(*headline)
+        self.prose(run.summary, "  ", label="Without the fixes: " if patched else "")
 
     def lengths(self, lengths: Lengths) -> None:
         self.line(("Tokens in a row: ", "bold"), f"median {lengths.median:,}, longest {lengths.longest:,}")
