@@ -63,6 +63,10 @@ class Element(Value):
     field: Field
 
 
+class TextCell(Value):
+    """A string in a row that the script itself has read from a file."""
+
+
 class RowIndex(Value):
     """What a torch dataset's `__getitem__` receives."""
 

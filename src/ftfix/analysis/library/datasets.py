@@ -5,13 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from ftfix.analysis.data import ColumnNames, Dataset, Field, Row, Splits
+from ftfix.analysis.data import ColumnNames, Dataset, Field, Row, Splits, TextCell
 from ftfix.analysis.machine import Machine
 from ftfix.analysis.tables import read_table
 from ftfix.analysis.values import NONE, UNKNOWN, Call, Const, Entry, Map, Seq, Value
 
 # With any other option, the file may be read in a way that `read_table` does not follow.
-_PLAIN_OPTIONS = {"path", "data_files", "split", "cache_dir", "num_proc", "sep", "delimiter", "lines", "sample_by"}
+_PLAIN_OPTIONS = {
+    *("path", "data_files", "split", "cache_dir", "num_proc", "keep_in_memory", "sample_by"),
+    *("sep", "delimiter", "lines", "encoding", "usecols", "low_memory"),
+}
+_ENCODINGS = ("utf-8", "utf8", "utf-8-sig")
 _SAME_ROWS = {"shuffle", "sort", "flatten_indices"}
 _CHANGES_A_LIST = {"pop", "remove", "clear", "update"}
 _FEWER_ROWS = {"filter", "select", "shard", "take", "skip"}
@@ -26,10 +30,15 @@ def function(machine: Machine, call: Call) -> Value | None:
             return Splits({}, loaded_from=call.value("dataset_path", 0).as_(str))
         case "datasets.Dataset.from_dict" | "pandas.DataFrame" if isinstance(first, Map) and len(call.values) == 1:
             columns = {name: _column(name, value, call) for name, value in first.values.items()}
+            columns |= _text_columns(machine, call, {k: v.items for k, v in first.values.items() if isinstance(v, Seq)})
             is_empty = all(value.truth is False for value in first.values.values()) and first.complete
             return Dataset(call, columns, first.complete, frame=call.name == "pandas.DataFrame", may_be_empty=is_empty)
         case "datasets.Dataset.from_list" if isinstance(first, Seq) and first.complete and len(call.values) == 1:
             return _from_records(first.items, call)
+        case "datasets.Dataset.from_list" | "pandas.DataFrame" if _has_read_rows(first) and len(call.values) == 1:
+            return _from_read_rows(machine, first, call)
+        case "datasets.Dataset.from_csv" | "datasets.Dataset.from_json" if len(call.args) == 1:
+            return _read(machine, call, call.last.removeprefix("from_"), first)
         case "datasets.Dataset.from_pandas" if isinstance(first, Dataset) and "features" not in call.kwargs:
             return replace(first, columns=dict(first.columns), frame=False)
         case "datasets.Dataset.from_dict" | "datasets.Dataset.from_list" | "datasets.Dataset.from_pandas":
@@ -72,16 +81,41 @@ def _load(machine: Machine, call: Call) -> Value:
 
 
 def _read(machine: Machine, call: Call, kind: str, file: Value) -> Dataset:
-    if not call.complete or set(call.kwargs) - _PLAIN_OPTIONS:
+    encoding, chosen = call.value("encoding", default="utf-8").as_(str) or "", call.value("usecols")
+    if not call.complete or set(call.kwargs) - _PLAIN_OPTIONS or encoding.lower() not in _ENCODINGS:
         return Dataset(call)
     if kind == "text":
         return Dataset(call, {"text": Field("text", call, kind=str)}, complete=True)
     name = (file.items[0] if isinstance(file, Seq) and len(file.items) == 1 else file).as_(str)
     delimiter = call.value("sep" if "sep" in call.kwargs else "delimiter", default=",").as_(str)
     table = read_table(machine.folder_with(name) / name, kind, delimiter) if name and delimiter else None
-    if not table or not name:
+    if not table or not name or not (wanted := list(table) if chosen.is_none else _names(chosen)):
         return Dataset(call)
-    return Dataset(call, {column: Field(column, call, rows, name) for column, rows in table.items()}, complete=True)
+    columns: dict[str, Value] = {key: Field(key, call, rows, name) for key, rows in table.items() if key in wanted}
+    return Dataset(call, columns, complete=True)
+
+
+def _has_read_rows(rows: Value) -> bool:
+    return isinstance(rows, Seq) and any(
+        isinstance(cell, TextCell) for row in rows.items if isinstance(row, Map) for cell in row.values.values()
+    )
+
+
+def _from_read_rows(machine: Machine, rows: Value, call: Call) -> Dataset:
+    assert isinstance(rows, Seq)
+    records = [row.values if isinstance(row, Map) else {} for row in rows.items]
+    cells = {name: [record.get(name, UNKNOWN) for record in records] for name in records[0]}
+    columns = {name: Field(name, call) for name in cells} | _text_columns(machine, call, cells)
+    return Dataset(call, dict(columns), frame=call.name == "pandas.DataFrame")
+
+
+def _text_columns(machine: Machine, call: Call, cells: dict[str, list[Value]]) -> dict[str, Field]:
+    """Those whose values the script read as text. Which rows it kept is not known."""
+    texts = [name for name, values in cells.items() if values and all(isinstance(each, TextCell) for each in values)]
+    # A row may have been changed under a name that was not followed, as in `rows[i]["label"] = ...`.
+    changed = (each.owner for each in machine.facts.stores if each.name is None)
+    updated = (each.receiver for each in machine.facts.calls if each.last in _CHANGES_A_LIST)
+    return {} if not texts or UNKNOWN in (*changed, *updated) else {name: Field(name, call, kind=str) for name in texts}
 
 
 def _column(name: str, value: Value, call: Call) -> Value:
@@ -137,6 +171,12 @@ def _frame_method(frame: Dataset, call: Call) -> Value:
         return frame.with_columns(dict(frame.columns))
     if call.name in ("dropna", "sample", "drop_duplicates", "copy", "head", "tail") and "axis" not in call.kwargs:
         return frame.thinned()
+    if call.name == "rename" and not call.args and call.kwargs.keys() == {"columns"}:
+        return _renamed(frame, call.value("columns"))
+    if call.name == "drop" and not call.args and call.kwargs.keys() == {"columns"}:
+        return _without(frame, call.value("columns"))
+    if call.name == "drop" and len(call.values) == 2 and call.value("axis").as_(int) == 1:
+        return _without(frame, call.value("labels", 0))
     return UNKNOWN
 
 
@@ -159,6 +199,8 @@ def _dataset_method(machine: Machine, dataset: Dataset, call: Call) -> Value:
         old, new = call.value("original_column_name", 0), call.value("new_column_name", 1).as_(str)
         moved = dataset.item(old)
         return _with(_without(dataset, old), new, moved)
+    if call.name == "rename_columns":
+        return _renamed(dataset, call.value("column_mapping", 0))
     if call.name == "class_encode_column":
         return _with(dataset, call.value("column", 0).as_(str), _encoded(dataset.item(call.value("column", 0))))
     if call.name in ("add_column", "cast_column"):
@@ -195,6 +237,19 @@ def _names(value: Value) -> list[str] | None:
 
 def _with(dataset: Dataset, name: str | None, value: Value) -> Value:
     return dataset.with_columns({**dataset.columns, name: value}) if name else UNKNOWN
+
+
+def _renamed(dataset: Dataset, mapping: Value) -> Value:
+    if not (isinstance(mapping, Map) and mapping.complete):
+        return UNKNOWN
+    names = {old: new for old, value in mapping.values.items() if (new := value.as_(str))}
+    if len(names) < len(mapping.entries):
+        return UNKNOWN
+    if dataset.frame and not dataset.complete:  # pandas skips a name that is not there
+        return UNKNOWN
+    for old in names:
+        dataset.item(Const(old))
+    return dataset.with_columns({names.get(name, name): column for name, column in dataset.columns.items()})
 
 
 def _without(dataset: Dataset, removed: Value) -> Dataset:

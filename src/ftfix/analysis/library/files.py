@@ -1,4 +1,4 @@
-"""Paths, and the local JSON and YAML files that a script loads."""
+"""Paths, and the local files that a script reads by itself: configs, and rows of JSON Lines or CSV."""
 
 from __future__ import annotations
 
@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from ftfix.analysis.configs import Syntax, read_config
+from ftfix.analysis.data import TextCell
 from ftfix.analysis.machine import Machine
 from ftfix.analysis.sites import Site
-from ftfix.analysis.values import UNKNOWN, Call, Const, Value
+from ftfix.analysis.tables import read_table
+from ftfix.analysis.values import UNKNOWN, Call, Const, Map, Seq, Value
 from ftfix.errors import InputError
 
 _LOADERS: dict[str, Syntax] = {
@@ -36,6 +38,16 @@ class Contents(Value):
 
     path: str | None
 
+    def element(self) -> Value:
+        return _Line(self.path) if self.path else UNKNOWN
+
+
+@dataclass(eq=False)
+class _Line(Value):
+    """Any one line of a file."""
+
+    path: str
+
 
 def function(machine: Machine, call: Call) -> Value | None:
     first = call.value("file", 0)
@@ -49,6 +61,10 @@ def function(machine: Machine, call: Call) -> Value | None:
         return UNKNOWN if path is None else Const(os.path.dirname(path) if call.last == "dirname" else path)
     if call.name == "builtins.open":
         return UNKNOWN if path is None and machine.config is None else Contents(path)
+    if call.name == "json.loads" and isinstance(first, _Line) and len(call.values) == 1:
+        return _any_row(machine, first.path, "json")
+    if call.name == "csv.DictReader" and isinstance(first, Contents) and first.path and len(call.values) == 1:
+        return Seq([_any_row(machine, first.path, "csv")], complete=False)
     if call.name in _LOADERS:
         return load_file(machine, first.path, _LOADERS[call.name]) if isinstance(first, Contents) else UNKNOWN
     return None
@@ -57,7 +73,9 @@ def function(machine: Machine, call: Call) -> Value | None:
 def method(machine: Machine, call: Call) -> Value | None:
     receiver = call.receiver
     if isinstance(receiver, Contents):
-        return receiver if call.name == "read" else UNKNOWN
+        return receiver if call.name in ("read", "readlines", "splitlines") else UNKNOWN
+    if isinstance(receiver, _Line):
+        return receiver if call.name in ("strip", "rstrip") and not call.values else UNKNOWN
     if not isinstance(receiver, FilePath):
         return None
     if call.name in ("open", "read_text", "read_bytes"):
@@ -65,6 +83,13 @@ def method(machine: Machine, call: Call) -> Value | None:
     if call.name == "with_name":
         return FilePath(os.path.dirname(str(receiver.value))).joined(call.value("name", 0))
     return receiver if call.name in ("resolve", "absolute") else UNKNOWN
+
+
+def _any_row(machine: Machine, name: str, kind: str) -> Value:
+    """One dict that stands for each row. Python's own reader of CSV leaves every value as text."""
+    table = read_table(machine.folder_with(name) / name, kind) or {}
+    texts = {column for column, rows in table.items() if kind == "csv" or {*map(type, rows)} == {str}}
+    return Map.of({column: TextCell() if column in texts else UNKNOWN for column in table}, complete=False)
 
 
 def load_file(machine: Machine, name: str | None, syntax: Syntax) -> Value:
