@@ -22,6 +22,7 @@ class Migration:
     otherwise: object = None
     wraps: str = ""
     gathers: str = ""
+    weighs_loss: str = ""
     old_wins: bool = False
     moves: bool = False
     if_none: object = None

@@ -252,3 +252,21 @@ def test_zero_steps_no_longer_mean_no_limit(stack, after):
     write("train.py", f"{LENIENT}    {trains}"), write("job.sh", "python train.py --max_steps 0\n")
     lint(".", stack=stack, apply=True, unsafe=True)
     assert Path("job.sh").read_text() == f"python train.py --max_steps {after}\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [
+        ("job.sh", "--rpo_alpha 0.5 --seed 1", "--loss_type sigmoid sft --loss_weights 1.0 0.5 --seed 1"),
+        ("job.sh", "--loss_type ipo --rpo_alpha 1", "--loss_type ipo sft --loss_weights 1.0 1"),
+        ("job.sh", "--sharded_ddp zero_dp_2 --seed 1", "--seed 1"),
+        ("run.yaml", "rpo_alpha: 0.5\n", 'loss_type: ["sigmoid", "sft"]\nloss_weights: [1.0, 0.5]\n'),
+    ],
+)
+def test_an_option_whose_successor_may_differ_waits_for_unsafe(name, before, after):
+    write("train.py", READS_RECIPE.format("").replace("SFT", "DPO"))
+    start, files = ("python train.py ", [name]) if name == "job.sh" else ("", ["train.py", name])
+    write(name, start + before)
+    assert not lint(*files, apply=True).applied
+    lint(*files, apply=True, unsafe=True)
+    assert Path(name).read_text() == start + after

@@ -29,6 +29,7 @@ from ftfix.knowledge.api import (
 
 from ..migrations import Migration
 from ..uses import KeywordUse
+from . import losses
 from .configs import move_repair
 from .packing import keep_old_packing
 from .repair import Repair, exchange, is_certainly, is_constant, is_dispensable, or_default, source_of
@@ -49,6 +50,8 @@ def _repair(case: Case, use: KeywordUse) -> Repair:
         return move_repair(case, use.call.result, use.entry, fault)
     if row.wraps:
         return Repair(partial(_wrap, case, use, row))
+    if row.weighs_loss and not is_certainly(value, False) and not _later_uses(use):
+        return Repair(partial(losses.as_keywords, use, row), losses.assumption(row))
     if row.becomes is not None:
         return Repair(partial(_switch, use, row))
     if row.needs_file and row.new not in use.call.kwargs and _may_be_any_folder(use.entry):

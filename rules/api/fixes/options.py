@@ -21,6 +21,7 @@ from ftfix.knowledge.api import (
 
 from ..faults import Fault
 from ..migrations import Migration, old_fields
+from . import losses
 from .fields import declare_again, is_read
 from .packing import expects_old_packing
 from .repair import Repair, is_constant, is_dispensable
@@ -36,6 +37,8 @@ def option_repair(case: Case, parser: Parser, fault: Fault) -> Repair:
         return Repair(partial(_gather, parser, row))
     if row.wraps or row.keeps or fault.moved_to:
         return Repair()
+    if row.weighs_loss and entries[-1].value.truth is not False:
+        return Repair(partial(losses.as_options, parser, row), losses.assumption(row))
     if row.old in old_fields() and is_read(case, row.old):
         return Repair(partial(declare_again, case, row.old))
     if row.becomes is not None:

@@ -32,15 +32,15 @@ def replace_option(entry: Entry, name: str, value: object) -> list[Edit]:
     return (rename(entry, name) if name != entry.name else []) + set_value(entry, value)
 
 
-def insert_option(following: Entry, name: str, value: str) -> list[Edit]:
+def insert_option(following: Entry, name: str, value: str | list[str]) -> list[Edit]:
     if isinstance(following, FlagEntry):
-        return _editor(following).preceded_by([f"--{name}", value])
+        return _editor(following).preceded_by([f"--{name}", *(value if isinstance(value, list) else [value])])
     if following.form not in ("json", "yaml") or following.key is None:
         raise CannotEdit
     key = following.key.span
     gap = f"\n{key.indent}" if key.starts_line else " "
     if following.form == "yaml" and key.starts_line:
-        return [key.inserted(key.start, f"{name}: {value}{gap}")]
+        return [key.inserted(key.start, f"{name}: {json.dumps(value) if isinstance(value, list) else value}{gap}")]
     return [key.inserted(key.start, f"{json.dumps(name)}: {json.dumps(value)},{gap}")]
 
 

@@ -1,0 +1,12 @@
+import torch
+from peft import AdaLoraConfig, get_peft_model
+from transformers import AutoModelForSequenceClassification
+
+model = AutoModelForSequenceClassification.from_pretrained("distilbert/distilbert-base-uncased")
+
+# The steps come in a dict.
+schedule = {"tinit": 2, "tfinal": 3, "total_step": 40}
+config = AdaLoraConfig(task_type="SEQ_CLS", target_modules=["q_lin"], **schedule)
+model = get_peft_model(model, config)
+
+model(input_ids=torch.tensor([[5, 6, 7]]), labels=torch.tensor([1])).loss.backward()
