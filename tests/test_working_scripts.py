@@ -47,7 +47,6 @@ OLD_KEYWORD = 'TrainingArguments("out", no_cuda=True)'
         "transformers.models.llama.modeling_llama.LlamaAttention.forward = print\nFAULT",
         "if __name__ == '__main__':\n    FAULT",
         "for step in (1, 2):\n    if step == 1:\n        continue\n    FAULT",
-        "class Timer:\n    def __enter__(self): pass\n    def __exit__(self, *error): pass\nwith Timer():\n    FAULT",
     ],
 )
 @pytest.mark.parametrize("fault", [PADS, OLD_KEYWORD])
@@ -58,7 +57,6 @@ def test_the_same_styles_do_not_hide_a_real_fault(code, fault):
 
 ROWS = 'from datasets import Dataset\nrows = Dataset.from_dict({"text": ["Prune.", "Water."]})\n'
 LOADED = 'AutoTokenizer.from_pretrained("distilbert/distilgpt2")'
-CACHED = f"@functools.lru_cache(1)\ndef load():\n    return {LOADED}\n"
 TRAINS = (
     'model = transformers.AutoModelForCausalLM.from_pretrained("distilbert/distilgpt2")\n'
     'rows = Dataset.from_dict({"input_ids": [[5, 6]], "labels": [[5, 6]]})\n'
@@ -75,7 +73,6 @@ TRAINS = (
         (f"{ROWS}def f(row):\n    {OLD_KEYWORD}\nPART.map(f)", "rows", "Dataset.from_list([])"),
         (f"import os\nPART\ntokenizer = {LOADED}\n{PADS}", "os.getcwd()", "os.chdir('models')"),
         (f"PART\ntokenizer = {LOADED}\n{PADS}", "open('a.json')", "open('a.json', 'w').write(settings)"),
-        (f"{CACHED}PART\ntokenizer = load()\n{PADS}", "pass", "load().pad_token = '!'"),
     ],
 )
 def test_a_fault_is_an_error_only_where_nothing_may_cure_it(code, proven, doubtful):

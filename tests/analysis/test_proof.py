@@ -117,6 +117,15 @@ UNPROVEN = {
     "a constant that is set by name": f"ON = 1\nvars().update(ON=0)\nif ON: {OLD}",
     "a class from a list": "[TrainingArguments, dict][0]('out', no_cuda=True)",
     "a decorator of its own": f"def wrap(f): return lambda: f()\n@wrap\ndef main(): {OLD}\nmain()",
+    "a cached tokenizer": "import functools\n@functools.cache\ndef load(): return AutoTokenizer.from_pretrained('gpt2')\n"
+    f"load().pad_token = '!'\ntok = load()\n{PADS}",
+    "reflection in a function that is called first": f"def run(code): exec(code)\nrun(input())\n{OLD}",
+    "reflection in a later round": f"for _ in range(2):\n  {OLD}\n  exec(input())",
+    "reflection in a method of a class that is used": f"class A:\n  def __or__(self, b): exec(b)\nA() | input()\n{OLD}",
+    "a class that is handed on": f"import helpers\nhelpers.adapt(TrainingArguments)\n{OLD}",
+    "another package's call after the training": f"{TRAINS}\npydantic.serve()\n{OLD}",
+    "flags of its own after the training": f"{TRAINS}\nsys.argv.append('-h')\n" + OPTIONS.format("size") + OLD,
+    "a handler that does more than report": f"try: {OLD}\nexcept TypeError as e:\n  e.args = ()\n  raise",
     "lengths that may agree": "tok(['a b c d', 'Water it.'], return_tensors='pt')",
 }
 
@@ -138,6 +147,14 @@ PROVEN = {
     "a handler of signals that is made later": f"{OLD}\ndef stop(*_): sys.exit(0)",
     "a later exec": f"{OLD}\nexec(input())",
     "a dict with another key removed": "d = {'no_cuda': True, 'x': 1}\nd.pop('x')\nTrainingArguments('out', **d)",
+    "a manager that catches nothing": "class Timer:\n  def __enter__(self): pass\n  def __exit__(self, *error): pass\n"
+    f"with Timer(): {OLD}",
+    "reflection in a function that is called later": f"def run(code): exec(code)\ndef main():\n  {OLD}\n  run('')\nmain()",
+    "an exit later in the same function": f"def main():\n  {OLD}\n  sys.exit(0)\nsys.exit(main())",
+    "a handler that reports and fails": f"try:\n  print()\n  {OLD}\nexcept Exception as e:\n  print(e)\n  sys.exit(1)",
+    "another package's call before any training": f"pydantic.serve()\n{OLD}\n{TRAINS}",
+    "the user's flags after the training": f"{TRAINS}\n" + OPTIONS.format("size") + OLD,
+    "an attribute of an object beside a class": "class Options:\n  size = 1\ntok.encode_plus('a')",
     "a listed setting": f"tok.padding_side = 'left'\n{PADS}",
 }
 

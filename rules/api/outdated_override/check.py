@@ -1,7 +1,6 @@
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import filterfalse
 
 import libcst as cst
 
@@ -15,8 +14,6 @@ ADDED = {
     "log": ("start_time", 2),
     "_get_train_sampler": ("train_dataset", 1),
 }
-# Any other method of Trainer's may take the place of the one that calls them.
-BESIDE_THE_STEP = re.compile(r"__init__|log|_?save(_\w+)?|evaluate|predict(ion_step)?|create_(optimizer|scheduler)\w*")
 PLAIN = ("Trainer", "Seq2SeqTrainer", "SFTTrainer", "DPOTrainer")
 
 
@@ -51,7 +48,7 @@ def on_code(case: Case) -> Iterator[Hit]:
                     safe_because=Safe.CRASHES,
                     errors=("TypeError",),
                     raised_at=next((each.started for each in trainers), None),
-                    only_if=_if_trainer_calls_it(case, made, method, trainers),
+                    only_if=_if_trainer_calls_it(case, method, trainers),
                 )
 
 
@@ -59,24 +56,14 @@ def _trainers_of(case: Case, made: Class) -> list[Trainer]:
     return [each for each in case.facts.trainers if each.subclass and made in each.subclass.lineage()]
 
 
-def _if_trainer_calls_it(case: Case, made: Class, method: str, trainers: list[Trainer]) -> str:
+def _if_trainer_calls_it(case: Case, method: str, trainers: list[Trainer]) -> str:
     """Every step calls the two methods of a step. The others are called only with some data and settings."""
-    classes = [made, *(each.subclass for each in trainers if each.subclass)]
-    bases = (base for each in classes for base in each.lineage() if isinstance(base, Class))
-    names = {name for base in bases for name in base.scope.names} - {method, "compute_loss"}
-    names |= {store.name for store in case.facts.stores if store.name and store.name.startswith("_")}
-    others = (
-        Name("attribute", "transformers", "Trainer", name) for name in filterfalse(BESIDE_THE_STEP.fullmatch, names)
-    )
-    has_own_caller = any(Libraries(case.versions).works(each) is not False for each in others)
-    is_replaced = any(store.name in ADDED for store in case.facts.stores)
-    may_have_no_batch = case.facts.mentions("to_iterable_dataset", "drop_last", ".backward()", "autograd.")
-    is_idle = not all(each.called("train") for each in trainers) if trainers else case.facts.runs_by_itself
+    is_idle = not all(each.called("train") for each in trainers)
     is_called = method in ("compute_loss", "training_step") and all(each.kind in PLAIN for each in trainers)
     # A run that is resumed after its last step takes none.
     resumes = any(value.truth for each in trainers for call in each.called("train") for value in call.values)
     may_be_over = resumes or len(case.facts.trainers) > 1
-    is_sure = is_called and not (has_own_caller or is_replaced or is_idle or may_be_over or may_have_no_batch)
+    is_sure = is_called and not (is_idle or may_be_over)
     return "" if is_sure else "Trainer's own code calls this method"
 
 

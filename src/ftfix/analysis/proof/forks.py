@@ -6,21 +6,17 @@ Only constants decide that. An option, a file or an object may hold anything.
 from __future__ import annotations
 
 import ast
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from ftfix.analysis.facts import Facts
-from ftfix.analysis.proof.program import Program, binds, end_of, is_command, name_of, start_of
+from ftfix.analysis.proof.program import Program, binds, end_of, is_command, start_of
 
 Side = tuple[ast.AST, bool]  # a test, what a loop goes through, or any other choice; and the truth that it must have
 Fork = tuple[Side, ...]  # any one of these is enough
 
-# True in some process of every run, though the script itself does not say so.
-_ALWAYS_TRUE = re.compile(r"__name__ == '__main__'|\w+\.(is_(local_)?main_process|is_world_process_zero\(\))")
 _PLAIN_TEST = ast.Constant | ast.Tuple | ast.List | ast.Compare | ast.BoolOp | ast.UnaryOp
-_MAY_SET_ANY_NAME = ("*", "vars", "locals", "__main__")
 _LOOPS = ast.For | ast.AsyncFor | ast.While
 _COMPREHENSIONS = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
@@ -80,9 +76,9 @@ class Forks:
         if isinstance(test, ast.BoolOp):
             enough = all if isinstance(test.op, ast.And) is truth else any
             return enough(self._holds(each, truth) for each in test.values)
-        if name_of(test) == "TYPE_CHECKING":
+        if self.program.paths(test) == ["typing.TYPE_CHECKING"]:
             return not truth
-        return (truth and bool(_ALWAYS_TRUE.fullmatch(ast.unparse(test)))) or self._was_found(test, truth)
+        return (truth and ast.unparse(test) == "__name__ == '__main__'") or self._was_found(test, truth)
 
     def _was_found(self, test: ast.expr, truth: bool) -> bool:
         if not self._is_written_out(test):
@@ -99,13 +95,10 @@ class Forks:
         """Say whether this is made of constants, and of variables that only ever hold such a constant."""
         if isinstance(node, ast.Name):
             writers = [self.program.parent(each) for each in self.program.mentions(node) if binds(each)]
-            return (
-                len(writers) == 1
-                and not any(map(self.program.named, _MAY_SET_ANY_NAME))
-                and _writes_constants(writers[0])
-            )
+            may_be_imported = self.program.named("*") or self.program.named("__main__")
+            return len(writers) == 1 and not may_be_imported and _writes_constants(writers[0])
         if isinstance(node, ast.Call):
-            return name_of(node.func) == "range" and all(map(self._is_written_out, node.args))
+            return node.func in self.program.builtin("range") and all(map(self._is_written_out, node.args))
         parts = (each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr))
         return isinstance(node, _PLAIN_TEST) and all(map(self._is_written_out, parts))
 

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import ast
 import re
+import sys
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import TypeVar
 
+from ftfix.analysis.probes import LIBRARIES
 from ftfix.analysis.syntax import Unit
 from ftfix.source.documents import split_lines
 from ftfix.source.spans import Span
@@ -17,10 +20,8 @@ N = TypeVar("N", bound=ast.AST)
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = Function | ast.ClassDef
-Variable = tuple[ast.AST | None, str]  # the function that it belongs to, and its name
 
-EXITS = {"exit", "quit", "_exit", "SystemExit", "execv", "execve", "execvp", "execl", "execlp"}
-PLAIN_SPECIAL_METHODS = re.compile(r"__(init|post_init|getitem|len|iter|call|enter|exit|repr|str)__")
+PLAIN_SPECIAL_METHODS = re.compile(r"__(init|post_init|getitem|len|iter|call|enter|exit|repr|str|eq|hash)__")
 
 
 class Program:
@@ -31,6 +32,7 @@ class Program:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about the user's invalid escapes
             self._trees = {unit: ast.parse(unit.python) for unit in units}
+        self.script: list[ast.AST] = [tree for unit, tree in self._trees.items() if unit.path == units[0].path]
         self._parents: dict[ast.AST, ast.AST] = {}
         self._by_type: dict[type, list[ast.AST]] = defaultdict(list)
         self._named: dict[str, list[ast.AST]] = defaultdict(list)
@@ -50,6 +52,28 @@ class Program:
     def named(self, name: str) -> list[ast.AST]:
         """Return every variable, attribute, keyword, parameter, import and definition that has this name."""
         return self._named.get(name, [])
+
+    def names(self) -> Iterable[tuple[str, list[ast.AST]]]:
+        return self._named.items()
+
+    def builtin(self, name: str) -> list[ast.AST]:
+        """Return the reads of this name that may mean the builtin: no function around them has such a variable."""
+        found: list[ast.AST] = []
+        for node in self.named(name):
+            if isinstance(node, ast.Name) and not binds(node):
+                writers = [each for each in self.mentions(node) if binds(each)]
+                if not writers or any(isinstance(getattr(each, "ctx", None), ast.Del) for each in writers):
+                    found.append(node)
+        return found
+
+    def reads(self, definition: ast.AST) -> list[ast.AST]:
+        """Return the places outside a function or a class that may mean it."""
+        if isinstance(definition, ast.Lambda):
+            return [definition]
+        is_method = isinstance(self.parent(definition), ast.ClassDef)
+        found = (each for each in self.named(name_of(definition)) if isinstance(each, ast.Name | ast.Attribute))
+        found = (each for each in found if not binds(each) and not self.holds(definition, each))
+        return [each for each in found if isinstance(each, ast.Attribute) == is_method]
 
     def definitions(self, node: ast.AST) -> list[Definition]:
         """Return the project's functions and classes that have this name, or that of this call's callee."""
@@ -104,14 +128,22 @@ class Program:
     def statement(self, node: ast.AST) -> ast.AST:
         return next((each for each in (node, *self.ancestors(node)) if isinstance(each, ast.stmt)), node)
 
+    def parts(self, statement: ast.AST) -> Iterator[ast.AST]:
+        """Yield all that is in a statement, but not in the statements inside it."""
+        waiting = [statement]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += [each for each in ast.iter_child_nodes(node) if not isinstance(each, ast.stmt)]
+
     def call_of(self, callee: ast.AST) -> ast.Call | None:
         parent = self.parent(callee)
         return parent if isinstance(parent, ast.Call) and parent.func is callee else None
 
-    def mentions(self, name: ast.Name) -> list[ast.AST]:
+    def mentions(self, name: ast.AST) -> list[ast.AST]:
         """Return every place that reads or binds this very variable."""
-        found = [each for each in self.named(name.id) if not isinstance(each, ast.Attribute | ast.keyword)]
-        shared = {self.scope(each) for each in self.all(ast.Global, ast.Nonlocal) if name.id in vars(each)["names"]}
+        found = [each for each in self.named(name_of(name)) if not isinstance(each, ast.Attribute | ast.keyword)]
+        declared = self.all(ast.Global, ast.Nonlocal)
+        shared = {self.scope(each) for each in declared if name_of(name) in vars(each)["names"]}
         owners = {self.scope(each) for each in found if binds(each)} - shared
 
         def owner(node: ast.AST) -> ast.AST | None:
@@ -136,6 +168,28 @@ class Program:
             return f"{'.' * statement.level}{statement.module or ''}.{alias.name}"
         return alias.name if alias.asname else alias.name.partition(".")[0]
 
+    @cached_property
+    def imported_uses(self) -> list[tuple[ast.AST, str]]:
+        """Each use of an imported name, with all its attributes, and the dotted name that it may stand for."""
+        names = dict.fromkeys(map(name_of, self.all(ast.alias)))
+        uses = (self.whole(each) for name in names for each in self.named(name) if isinstance(each, ast.Name))
+        return [(use, path) for use in uses for path in dict.fromkeys(self.paths(use))]
+
+    def modules_of(self, alias: ast.alias) -> list[ast.AST]:
+        """Return the project's modules that this import may run."""
+        words = {*self.imported(alias).split("."), *alias.name.split(".")}
+        return [tree for unit, tree in self._trees.items() if _module_name(unit) in words and tree not in self.script]
+
+    def is_own(self, path: str) -> bool:
+        """Say whether this dotted name leads into one of the project's modules."""
+        package = path.partition(".")[0]
+        is_foreign = package in LIBRARIES or package in sys.stdlib_module_names
+        return not package or (not is_foreign and not self._module_names.isdisjoint(path.split(".")))
+
+    @cached_property
+    def _module_names(self) -> set[str]:
+        return {_module_name(unit) for unit, tree in self._trees.items() if tree not in self.script}
+
     def family(self, made: ast.ClassDef) -> list[ast.ClassDef]:
         """Return the class and those of the project that it is tied to by inheritance, in either direction."""
         found = [made]
@@ -152,6 +206,20 @@ class Program:
             node = self.parent(node)
         return node
 
+    def root(self, node: ast.AST) -> ast.AST:
+        """Return `a` for `a.b.c`."""
+        while isinstance(node, ast.Attribute):
+            node = node.value
+        return node
+
+
+def _module_name(unit: Unit) -> str:
+    return unit.path.parent.name if unit.path.stem == "__init__" else unit.path.stem
+
+
+def is_special(name: str) -> bool:
+    return name.startswith("__") and name.endswith("__")
+
 
 def name_of(node: ast.AST) -> str:
     if isinstance(node, ast.Name):
@@ -163,6 +231,12 @@ def name_of(node: ast.AST) -> str:
     if isinstance(node, ast.alias):
         return node.asname or node.name.partition(".")[0]
     return (node.name or "") if isinstance(node, Definition | ast.ExceptHandler) else ""
+
+
+def unusual_methods(made: ast.ClassDef) -> list[ast.stmt]:
+    """Return the special methods that may change how the class is made, or which method a call finds."""
+    special = (each for each in made.body if is_special(name_of(each)))
+    return [each for each in special if not PLAIN_SPECIAL_METHODS.fullmatch(name_of(each))]
 
 
 def binds(node: ast.AST) -> bool:
@@ -182,26 +256,6 @@ def start_of(node: ast.AST) -> tuple[int, int]:
 
 def end_of(node: ast.AST) -> tuple[int, int]:
     return getattr(node, "end_lineno", 0), getattr(node, "end_col_offset", 0)
-
-
-def is_exit(call: ast.Call) -> bool:
-    return name_of(call.func) in EXITS
-
-
-def is_clean_exit(node: ast.AST) -> bool:
-    if isinstance(node, ast.Raise):
-        return node.exc is not None and name_of(node.exc) == "SystemExit"
-    if not (isinstance(node, ast.Call) and is_exit(node)):
-        return False
-    code = node.args[0] if len(node.args) == 1 else None
-    is_failure = isinstance(code, ast.JoinedStr | ast.UnaryOp) or (
-        isinstance(code, ast.Constant) and _is_failure(code.value)
-    )
-    return not is_failure
-
-
-def _is_failure(status: object) -> bool:
-    return bool(status % 256) if isinstance(status, int) else status is not None  # only the low byte counts
 
 
 def is_command(decorator: ast.AST) -> bool:

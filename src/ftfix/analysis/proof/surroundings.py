@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import ast
 import re
 from collections.abc import Iterator
 
 from ftfix.analysis.facts import Facts
-from ftfix.analysis.proof.program import Program, binds, name_of
 from ftfix.analysis.sites import Site
 from ftfix.analysis.training import Pretrained, Trainer
 from ftfix.analysis.values import Call, Thing
@@ -20,7 +18,6 @@ _USUAL_CLASS = re.compile(
     r"(GPT2|GPTNeoX?|(?:Distil)?Bert|(?:XLM)?Roberta|Albert|Electra|T5|Llama|Mistral)(Tokenizer(Fast)?|\w*Model|For\w+)"
 )
 _CHOOSE_THE_CLASS = ("tokenizer_type", "tokenizer_class", "model_type", "subfolder", "gguf_file")
-_CACHES = re.compile(r"cache|memo")
 
 
 def unusual_loads(facts: Facts, loaded: Pretrained) -> Iterator[Site]:
@@ -50,12 +47,3 @@ def _writes_files(call: Call) -> bool:
     # A path's `replace` takes one argument, and a text's takes two.
     is_move = call.receiver is not None and call.last in ("rename", "replace") and len(call.args) == 1
     return is_move or isinstance(call.receiver, Trainer) or bool(_WRITES_FILES.fullmatch(call.name))
-
-
-def shared_results(program: Program) -> Iterator[ast.AST]:
-    """Yield the caches that may give one object to several callers. The interpreter makes a new one for each."""
-    for function in program.all(ast.FunctionDef):
-        for decorator in function.decorator_list:
-            is_cache = _CACHES.search(name_of(decorator.func if isinstance(decorator, ast.Call) else decorator))
-            if is_cache and sum(not binds(each) for each in program.named(function.name)) > 1:
-                yield decorator
