@@ -121,7 +121,7 @@ UNPROVEN = {
     f"load().pad_token = '!'\ntok = load()\n{PADS}",
     "reflection in a function that is called first": f"def run(code): exec(code)\nrun(input())\n{OLD}",
     "reflection in a later round": f"for _ in range(2):\n  {OLD}\n  exec(input())",
-    "reflection in a method of a class that is used": f"class A:\n  def __or__(self, b): exec(b)\nA() | input()\n{OLD}",
+    "reflection in a class that is used": f"class A:\n  def __or__(self, b): exec(b)\nA() | input()\n{OLD}",
     "a class that is handed on": f"import helpers\nhelpers.adapt(TrainingArguments)\n{OLD}",
     "another package's call after the training": f"{TRAINS}\npydantic.serve()\n{OLD}",
     "flags of its own after the training": f"{TRAINS}\nsys.argv.append('-h')\n" + OPTIONS.format("size") + OLD,
@@ -149,7 +149,7 @@ PROVEN = {
     "a dict with another key removed": "d = {'no_cuda': True, 'x': 1}\nd.pop('x')\nTrainingArguments('out', **d)",
     "a manager that catches nothing": "class Timer:\n  def __enter__(self): pass\n  def __exit__(self, *error): pass\n"
     f"with Timer(): {OLD}",
-    "reflection in a function that is called later": f"def run(code): exec(code)\ndef main():\n  {OLD}\n  run('')\nmain()",
+    "reflection that is called later": f"def run(code): exec(code)\ndef main():\n  {OLD}\n  run('')\nmain()",
     "an exit later in the same function": f"def main():\n  {OLD}\n  sys.exit(0)\nsys.exit(main())",
     "a handler that reports and fails": f"try:\n  print()\n  {OLD}\nexcept Exception as e:\n  print(e)\n  sys.exit(1)",
     "another package's call before any training": f"pydantic.serve()\n{OLD}\n{TRAINS}",
