@@ -168,7 +168,7 @@ def test_any_rule_gives_only_a_note_on_guarded_code(opening, closing, severity):
 
 @pytest.mark.parametrize(("use", "severity"), [("", "note"), ("load()", "error"), ("fire.Fire(load)", "error")])
 def test_a_newer_import_in_a_function_that_nothing_calls_is_a_note(use, severity):
-    code = f"def load():\n    from transformers import Qwen3ForCausalLM\n{use}"
+    code = f"import fire\ndef load():\n    from transformers import Qwen3ForCausalLM\n{use}"
     (finding,) = lint(write("train.py", code), "2023").findings
     assert (finding.rule, finding.severity) == ("library-too-old", severity)
 

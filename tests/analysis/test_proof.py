@@ -117,7 +117,7 @@ UNPROVEN = {
     "a constant that is set by name": f"ON = 1\nvars().update(ON=0)\nif ON: {OLD}",
     "a class from a list": "[TrainingArguments, dict][0]('out', no_cuda=True)",
     "a decorator of its own": f"def wrap(f): return lambda: f()\n@wrap\ndef main(): {OLD}\nmain()",
-    "a cached tokenizer": "import functools\n@functools.cache\ndef load(): return AutoTokenizer.from_pretrained('gpt2')\n"
+    "a cache": "import functools\n@functools.cache\ndef load(): return AutoTokenizer.from_pretrained('gpt2')\n"
     f"load().pad_token = '!'\ntok = load()\n{PADS}",
     "reflection in a function that is called first": f"def run(code): exec(code)\nrun(input())\n{OLD}",
     "reflection in a later round": f"for _ in range(2):\n  {OLD}\n  exec(input())",

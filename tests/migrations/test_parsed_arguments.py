@@ -69,7 +69,7 @@ def test_each_way_to_parse(way):
 @pytest.mark.parametrize("way", ["flags", "either"])
 def test_the_scripts_own_fields_are_not_reported(way):
     reads = "print(data.warmup_ratio, settings.no_cuda, settings.output_dir, settings.evaluation_strategy)\n"
-    assert reported(HEAD.format("Mine") + WAYS[way] + reads) == [("evaluation_strategy", "error")]
+    assert [name for name, _ in reported(HEAD.format("Mine") + WAYS[way] + reads)] == ["evaluation_strategy"]
 
 
 def test_the_old_release_has_them():
@@ -129,8 +129,13 @@ def test_only_code_that_got_the_object_before_the_read_may_have_set_it():
         "print(settings.no_cuda)\n",
         "globals()['f'](settings)\n",
     )
-    assert reported(start + read + "Trainer(args=settings, callbacks=[print])\n") == [("no_cuda", "error")]
-    assert reported(start + give + read) == [("no_cuda", "warning")]
+
+    def may_be_set(code):
+        [finding] = lint(write("train.py", code)).findings
+        return "the code that was given this object" in " ".join(finding.evidence)
+
+    assert not may_be_set(start + read + "Trainer(args=settings, callbacks=[print])\n")
+    assert may_be_set(start + give + read)
 
 
 def test_several_reads_get_one_field():

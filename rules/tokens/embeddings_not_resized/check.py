@@ -137,16 +137,19 @@ def _is_in_every_row(use: Use, added: list[Addition]) -> bool:
     encoding, known = use.encoding, use.tokenizer.checkpoint
     if encoding is None or encoding.reshaped or known is None or use.tokenizer.assigned("truncation_side"):
         return False
+    call = encoding.call
+    if len(call.args) > 1 or {"text_pair", "text_target"} & set(call.kwargs):  # they share the length
+        return False
     new = [each for each in added if each.token and known.has_token(each.token) is False]
-    length = encoding.call.value("max_length").as_(int) or 0
+    # A text has at most one token for each byte, one that marks its start, and two special ones.
+    room = max(0, (call.value("max_length").as_(int) or 0) - 3)
     if encoding.padding == "max_length" and any(each.role == "pad_token" for each in new):
-        # A text has at most one token for each byte, and two special ones.
-        sizes = [len(str(row).encode()) + 2 for row in known_rows(encoding.text)]
-        return bool(sizes) and max(sizes) < length
+        sizes = [len(str(row).encode()) for row in known_rows(encoding.text)]
+        return bool(sizes) and max(sizes) < room
     is_cut = encoding.truncates is not False
     parts = [part for part in ingredients(encoding.text) if part.as_(str) != ""][: 1 if is_cut else None]
-    texts = [(part.as_(str) or "")[: length if is_cut else None] for part in parts]
-    return any(str(each.token) in text for each in new for text in texts)
+    texts = [(part.as_(str) or "").encode()[: room if is_cut else None] for part in parts]
+    return any(str(each.token).encode() in text for each in new for text in texts)
 
 
 def _pads_with(case: Case, use: Use, added: list[Addition]) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ftfix.analysis.proof.exits import is_failure
-from ftfix.analysis.proof.program import Definition, Program, name_of
+from ftfix.analysis.proof.program import Definition, Program, binds, name_of
 
 # These neither catch an error nor decide whether their code runs.
 _PLAIN_MANAGERS = re.compile(
@@ -34,9 +34,8 @@ class Handlers:
             if outer is scope:
                 return
             if isinstance(outer, ast.With | ast.AsyncWith):
-                yield from (
-                    each.context_expr for each in outer.items if not self._lets_errors_through(each.context_expr)
-                )
+                managers = (each.context_expr for each in outer.items)
+                yield from (each for each in managers if not self._lets_errors_through(each, outer.body))
             elif hasattr(outer, "handlers") and self._may_save(outer, node):
                 yield outer
 
@@ -46,9 +45,11 @@ class Handlers:
         users = map(self.program.parent, self.program.named(name))
         return name in _RARE_ERRORS and all(isinstance(each, ast.ExceptHandler) for each in users)
 
-    def _lets_errors_through(self, manager: ast.AST) -> bool:
+    def _lets_errors_through(self, manager: ast.AST, block: list[ast.stmt]) -> bool:
         if not isinstance(manager, ast.Call):
             return False
+        if self.program.paths(manager.func) == ["contextlib.suppress"]:
+            return _raises_only_once(block) and not any(map(self._may_catch, manager.args))
         if own := self.program.definitions(manager):
             return all(map(_catches_nothing, own))
         return bool(_PLAIN_MANAGERS.fullmatch(name_of(manager.func))) and self._is_foreign(manager.func)
@@ -66,25 +67,24 @@ class Handlers:
         if not any(self.program.holds(each, node) for each in (*parts["body"], *parts["orelse"])):
             return False
         handlers = [each for each in parts["handlers"] if not self.is_rare(each)]
-        if (
-            len(parts["body"]) == 1
-            and _raises_only_here(parts["body"][0])
-            and self.program.holds(parts["body"][0], node)
-        ):
-            handlers = list(filter(self._may_catch, handlers))
+        if _raises_only_once(parts["body"]) and self.program.holds(parts["body"][0], node):
+            handlers = [each for each in handlers if self._may_catch(each.type)]
+            handlers = handlers[:1] if handlers and self._surely_catches(handlers[0].type) else handlers
         return not all(self._fails(each.body) for each in handlers)
 
-    def _may_catch(self, handler: ast.ExceptHandler) -> bool:
-        for caught in handler.type.elts if isinstance(handler.type, ast.Tuple) else [handler.type]:
-            is_builtin = caught is not None and caught in self.program.builtin(name_of(caught))
-            kind = getattr(builtins, name_of(caught), None) if caught and is_builtin else None
-            if not (self.errors and isinstance(kind, type)):
-                return True
-            if any(issubclass(getattr(builtins, error), kind) for error in self.errors):
-                return True
-        return False
+    def _may_catch(self, caught: ast.expr | None) -> bool:
+        classes = caught.elts if isinstance(caught, ast.Tuple) else [caught]
+        return not self.errors or any(self._builtin(each) is None or self._surely_catches(each) for each in classes)
 
-    def _fails(self, block: Sequence[ast.stmt]) -> bool:
+    def _surely_catches(self, caught: ast.expr | None) -> bool:
+        kind = self._builtin(caught)
+        return kind is not None and any(issubclass(getattr(builtins, error), kind) for error in self.errors)
+
+    def _builtin(self, node: ast.expr | None) -> type | None:
+        kind = getattr(builtins, name_of(node), None) if node and node in self.program.builtin(name_of(node)) else None
+        return kind if isinstance(kind, type) else None
+
+    def _fails(self, block: Sequence[ast.stmt], *, is_helper: bool = False) -> bool:
         """Say whether a handler only reports, and then ends the script with an error or passes its own on."""
         *reports, last = block
         if not all(isinstance(each, ast.Expr | ast.Import) for each in reports):
@@ -92,7 +92,13 @@ class Handlers:
         if isinstance(last, ast.Raise):
             made = last.exc.func if isinstance(last.exc, ast.Call) else last.exc
             return made is None or (name_of(made).endswith("Error") and made in self.program.builtin(name_of(made)))
-        return isinstance(last, ast.Expr) and isinstance(last.value, ast.Call) and is_failure(self.program, last.value)
+        if not (isinstance(last, ast.Expr) and isinstance(last.value, ast.Call)):
+            return False
+        writers = [each for each in self.program.mentions(last.value.func) if binds(each)]
+        if len(writers) == 1 and isinstance(helper := writers[0], ast.FunctionDef) and not is_helper:
+            is_plain = not (helper.decorator_list or any(isinstance(each, ast.Yield) for each in ast.walk(helper)))
+            return is_plain and isinstance(last.value.func, ast.Name) and self._fails(helper.body, is_helper=True)
+        return is_failure(self.program, last.value)
 
 
 def _catches_nothing(manager: Definition) -> bool:
@@ -107,8 +113,9 @@ def _catches_nothing(manager: Definition) -> bool:
     return list(map(name_of, manager.decorator_list)) == ["contextmanager"] and not any(catching)
 
 
-def _raises_only_here(statement: ast.AST) -> bool:
-    """Say whether this is one import, or makes one object from constants and names."""
+def _raises_only_once(block: list[ast.stmt]) -> bool:
+    """Say whether no other error can come first: the block is one import, or makes one object from constants."""
+    statement = block[0] if len(block) == 1 else None
     if isinstance(statement, ast.Import | ast.ImportFrom):
         return len(statement.names) == 1
     # A class refuses a keyword before it runs. A function such as `from_pretrained` does so much later.

@@ -52,7 +52,7 @@ def unlisted(program: Program) -> Iterator[ast.AST]:
 def unlisted_for_values(program: Program) -> Iterator[ast.AST]:
     """Yield the code in which the interpreter may follow a value wrongly."""
     yield from program.all(ast.ClassDef, ast.NamedExpr, ast.Global, ast.Nonlocal, ast.Delete, ast.Starred)
-    yield from program.all(ast.Yield, ast.YieldFrom, ast.AsyncFunctionDef, ast.Match)
+    yield from program.all(ast.Yield, ast.YieldFrom, ast.AsyncFunctionDef, ast.Match, ast.Set, ast.SetComp)
     yield from (each for each in program.all(ast.Attribute) if each.attr.startswith("_") and not is_special(each.attr))
     yield from (each for each in program.all(ast.Assign) if len(each.targets) > 1)
     for function in program.all(ast.FunctionDef):

@@ -44,7 +44,8 @@ class Reach:
         yield from self.handlers.around(node)
         yield from self._replacements(scope)
         # A call of a generator or a coroutine runs none of its code.
-        yield from (each for each in program.all(ast.Yield, ast.YieldFrom) if program.scope(each) is scope)
+        if not isinstance(scope, ast.Module):
+            yield from (each for each in program.all(ast.Yield, ast.YieldFrom) if program.holds(scope, each))
         for outer in program.ancestors(node):
             if isinstance(outer, Definition):
                 yield from (each for each in outer.decorator_list if not self._is_plain_decorator(each))

@@ -55,7 +55,10 @@ _RUN_OPTIONS = (
     r"input_ids|inputs|attention_mask|token_type_ids|labels|decoder_input_ids|do_sample|temperature|top_[kp]|num_beams"
     r"|max_(length|(new_|output_)?tokens)|(repetition|repeat)_penalty|(pad|eos)_token_id|use_cache"
 )
-_SAVING_OPTIONS = r"save_directory|safe_serialization|max_shard_size"
+_OTHER_OPTIONS = (
+    r"save_directory|safe_serialization|max_shard_size|tokenize|add_generation_prompt|return_(tensors|dict)"
+    r"|skip_special_tokens|special_tokens|new_num_tokens|device|dim|axis|output_dir|desc|resume_from_checkpoint"
+)
 
 # The functions that may be given these objects, and their methods, each with the keywords that it may have.
 _FUNCTIONS = {
@@ -77,7 +80,8 @@ _POSITIONS = {
     r"transformers\.DataCollatorFor(LanguageModeling|Seq2Seq)|encode": 2,
     r"(transformers|trl)\.\w*Trainer": 7,
     r"__call__": 3,
-    r"(transformers|trl|peft)\..*|map|(set|with)_format|generate|save_pretrained": 1,
+    r"(log|save)_metrics|rename_column|cast_column|add_column": 2,
+    r"(transformers|trl|peft|datasets)\..*|\w+": 1,
 }
 _METHODS: dict[type, str] = {
     Tokenizer: r"__call__|encode|(batch_)?(decode|encode_plus)|tokenize|convert_\w+|apply_chat_template|get_vocab"
@@ -100,6 +104,7 @@ _DATA_METHODS = {
     r"|fn_kwargs|with_(indices|rank)",
     **dict.fromkeys(("set_format", "with_format"), r"type|columns|device"),
 }
+_OTHER_DATA_OPTIONS = r"seed|(test|train)_size|shuffle|stratify_by_column|num_proc|desc|batched"
 # What cannot be followed may be any object, so a method with such a name may change one of these.
 _CHANGES_ITS_OBJECT = re.compile(
     r"_?(add|set|reset|resize|register|enable|disable|load|update|pop|remove|clear|insert|append|extend|apply|tie|fill"
@@ -195,9 +200,8 @@ def _is_plain_call(facts: Facts, call: Call) -> bool:
         return not (changes and _runs_at_any_time(facts, call.site) and isinstance(receiver, Map))
     if pattern := _METHODS.get(type(receiver)):
         options = _ENCODING_OPTIONS if isinstance(receiver, Tokenizer) else _RUN_OPTIONS
-        is_run = call.name in ("__call__", "encode", "generate")
-        is_listed = bool(re.fullmatch(pattern, call.name)) and (not is_run or _has_only(call, options))
-        is_listed &= call.name != "save_pretrained" or _has_only(call, _SAVING_OPTIONS)
+        is_run = bool(re.fullmatch(r"__call__|generate|(batch_)?encode(_plus)?", call.name))
+        is_listed = bool(re.fullmatch(pattern, call.name)) and _has_only(call, options if is_run else _OTHER_OPTIONS)
         return is_listed and not (changes and _runs_at_any_time(facts, call.site))
     return not changes and not (call.name == "__call__" and _gets_shared_object(call))
 
@@ -223,8 +227,7 @@ def _may_be_empty(data: Value | None) -> bool:
 
 
 def is_plain_data_call(call: Call) -> bool:
-    is_listed = call.name not in _DATA_METHODS or _has_only(call, _DATA_METHODS[call.name])
-    return is_listed and "inplace" not in call.kwargs
+    return _has_only(call, _DATA_METHODS.get(call.name, _OTHER_DATA_OPTIONS))
 
 
 def _is_plain_function(call: Call, *, changes: bool) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from ftfix.analysis.facts import Facts
 from ftfix.analysis.first_use import first_use
+from ftfix.analysis.proof.constants import worked_out
 from ftfix.analysis.proof.language import unlisted_for_values
 from ftfix.analysis.proof.route import Route, harmless, is_lazy
 from ftfix.analysis.proof.script import Script, sites_among
@@ -53,6 +54,7 @@ def value_doubts(route: Route, involved: Collection[Value | None], faults: Colle
     if sites and _runs_in_another_order(script, sites[0]):
         doubts += [store.site for store in facts.stores if store.name and store.site.time > sites[0].time]
     yield from harmless(script.nodes(doubts))
+    yield from harmless(worked_out(script, until))
 
 
 def load_doubts(script: Script, loaded: Iterable[Pretrained]) -> Iterator[str]:

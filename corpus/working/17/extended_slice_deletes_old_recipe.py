@@ -1,0 +1,12 @@
+"""Deleting every second recipe moves the current one to the front."""
+
+from datasets import Dataset
+from transformers import GPT2Config, GPT2LMHeadModel, Trainer, TrainingArguments
+
+recipes = [{"evaluation_strategy": "no"}, {"eval_strategy": "no"}]
+del recipes[::2]
+args = TrainingArguments("out", max_steps=1, optim="sgd", save_strategy="no", **recipes[0])
+model = GPT2LMHeadModel(GPT2Config(n_layer=1, n_embd=16, n_head=2))
+rows = Dataset.from_dict({"input_ids": [[5, 6, 7], [8, 9, 10]], "labels": [[5, 6, 7], [8, 9, 10]]})
+trainer = Trainer(model, args, train_dataset=rows)
+trainer.train()

@@ -1,0 +1,20 @@
+"""The class body declares the switch global, and so turns it off for the module."""
+
+from datasets import Dataset
+from transformers import GPT2Config, GPT2LMHeadModel, Trainer, TrainingArguments
+
+LEGACY = True
+
+
+class Today:
+    global LEGACY
+    LEGACY = False
+
+
+if LEGACY:
+    from transformers import AdamW
+model = GPT2LMHeadModel(GPT2Config(n_layer=1, n_embd=16, n_head=2))
+rows = Dataset.from_dict({"input_ids": [[5, 6, 7], [8, 9, 10]], "labels": [[5, 6, 7], [8, 9, 10]]})
+args = TrainingArguments("out", max_steps=1, optim="sgd", save_strategy="no")
+trainer = Trainer(model, args, train_dataset=rows)
+trainer.train()

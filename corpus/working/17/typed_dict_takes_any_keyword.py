@@ -1,0 +1,14 @@
+"""A TypedDict is a plain dict when called, and takes a key that it does not declare."""
+
+from datasets import Dataset
+from transformers import GPT2Config, GPT2LMHeadModel, Trainer, TrainingArguments
+
+from transformers.utils import TransformersKwargs
+from transformers.processing_utils import TextKwargs
+
+print(TransformersKwargs(output_attention=False), TextKwargs(max_lengths=[8, 16]))
+model = GPT2LMHeadModel(GPT2Config(n_layer=1, n_embd=16, n_head=2))
+rows = Dataset.from_dict({"input_ids": [[5, 6, 7], [8, 9, 10]], "labels": [[5, 6, 7], [8, 9, 10]]})
+args = TrainingArguments("out", max_steps=1, optim="sgd", save_strategy="no")
+trainer = Trainer(model, args, train_dataset=rows)
+trainer.train()
