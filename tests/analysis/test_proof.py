@@ -126,6 +126,13 @@ UNPROVEN = {
     "another package's call after the training": f"{TRAINS}\npydantic.serve()\n{OLD}",
     "flags of its own after the training": f"{TRAINS}\nsys.argv.append('-h')\n" + OPTIONS.format("size") + OLD,
     "a handler that does more than report": f"try: {OLD}\nexcept TypeError as e:\n  e.args = ()\n  raise",
+    "a method of a dict's class": f"import typing\nclass A(typing.TypedDict):\n  def keys(self): {OLD}\nA().keys()",
+    "a parser's namespace": f"argparse.ArgumentParser().parse_args([], transformers.utils)\n{OLD}",
+    "a command that is asked for help": f"import click\n@click.command()\ndef main(): {OLD}\nmain(['--help'])",
+    "an earlier error in a class": f"class A:\n  def __init__(self):\n    int('a')\n    {OLD}\n"
+    "try: A()\nexcept ValueError: pass",
+    "rows that the script writes": f"import datasets\nopen('a.txt', 'w').close()\ndef f(row): {OLD}\n"
+    "datasets.load_dataset('text', data_files='a.txt').map(f)",
     "lengths that may agree": "tok(['a b c d', 'Water it.'], return_tensors='pt')",
 }
 

@@ -20,8 +20,10 @@ def is_library_name(program: Program, node: ast.AST) -> bool:
     classes = [each for each in own if not isinstance(each, ast.alias)]
     if classes:
         return len(classes) == 1 and is_plain_subclass(program, classes[0])
-    packages = {path.partition(".")[0] for path in program.paths(root) if not program.is_own(path)}
-    return len(packages) == 1
+    meanings = {
+        (path.partition(".")[0], path.rpartition(".")[2]) for path in program.paths(root) if not program.is_own(path)
+    }
+    return len(meanings) == 1
 
 
 def is_plain_subclass(program: Program, made: ast.AST) -> bool:
@@ -79,10 +81,10 @@ def _values_of(program: Program, variable: ast.AST) -> list[ast.AST]:
 
 
 def spellings(program: Program, name: str) -> Iterator[ast.AST]:
-    """Yield what may have a library set an attribute of this name: a text, a keyword, or a parser's namespace."""
+    """Yield what may have a library set an attribute of this name: a text, or a keyword."""
     texts = ((each, text_of(each) or "") for each in program.all(ast.Constant))
     yield from (each for each, text in texts if text.replace("-", "_").lstrip("_") == name)
-    for keyword in (*program.named(name), *program.named("namespace")):
+    for keyword in program.named(name):
         if isinstance(keyword, ast.keyword) and "Collator" not in name_of(
             getattr(program.parent(keyword), "func", keyword)
         ):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import re
-import sys
 from collections.abc import Iterator
 
 from ftfix.analysis.probes import LIBRARIES
@@ -14,10 +13,18 @@ from ftfix.analysis.proof.program import Program, name_of, text_of
 _EXITS = ("exit", "quit", "_exit", "SystemExit")
 _ENDS_THE_SCRIPT = re.compile(r"(typer|absl\.app)\.run|os\.(kill\w*|fork\w*|exec\w+|abort)")
 _PARSES_FLAGS = re.compile(r"parse_(known_)?(intermixed_)?args")
-_TRAINS_BY_HAND = ("backward", "autograd", "grad", "step", "fit", "training_step", "_inner_training_loop")
+_TRAINS_BY_HAND = (
+    *("backward", "autograd", "grad", "step", "fit", "partial_fit", "training_step", "_inner_training_loop"),
+    *("add_", "sub_", "copy_", "mul_", "addcdiv_", "lerp_", "vector_to_parameters"),
+)
 # None of these ends a script. Another package may have a command line of its own, which does.
-_USUAL_PACKAGES = {*LIBRARIES, *sys.stdlib_module_names, "numpy", "pandas", "sklearn", "matplotlib", "tqdm", "wandb"}
-_COMMAND_LINE = re.compile(r"(?i).*(cli\b|command|script|launch|\.run\b|\.main\b|testing|fire|typer|\.app).*")
+_USUAL_PACKAGES = {
+    *LIBRARIES,
+    *("numpy", "pandas", "sklearn", "matplotlib", "tqdm", "wandb", "argparse", "collections", "copy", "csv"),
+    *("dataclasses", "datetime", "functools", "gc", "glob", "itertools", "json", "logging", "math", "os", "pathlib"),
+    *("random", "re", "shutil", "sys", "time", "typing", "warnings"),
+}
+_COMMAND_LINE = re.compile(r"(?i).*(cli\b|command|script|launch|\.run\b|\.main\b|\.test|\.tool|\._|fire|typer|\.app).*")
 
 
 def clean_exits(program: Program) -> Iterator[ast.AST]:
@@ -50,8 +57,13 @@ def training(program: Program, *, by_hand: bool = False) -> Iterator[ast.AST]:
     names = _TRAINS_BY_HAND if by_hand else (*_TRAINS_BY_HAND, "train", "hyperparameter_search")
     yield from (each for name in names for each in program.named(name) if isinstance(each, ast.Attribute))
     yield from (use for use, path in program.imported_uses if path.startswith(("torch.autograd", "torch.func.")))
+    yield from filter(_changes_a_weight, program.all(ast.AugAssign))
     for call in filter(None, map(program.call_of, program.builtin("getattr"))):
         yield from (each for each in call.args if text_of(each) in names)
+
+
+def _changes_a_weight(statement: ast.AugAssign) -> bool:
+    return isinstance(statement.op, ast.Sub) or name_of(statement.target) in ("data", "weight", "bias")
 
 
 def possible_exits(program: Program) -> Iterator[ast.AST]:
@@ -62,7 +74,9 @@ def possible_exits(program: Program) -> Iterator[ast.AST]:
             yield use
     yield from program.builtin("breakpoint")
     # A parser exits with success after `--help`, so it must get the user's flags and no others.
-    yield from filter(_gets_chosen_flags, program.all(ast.Call))
+    for method in program.all(ast.Attribute):
+        if _PARSES_FLAGS.match(method.attr) and not _gets_only_options(program.call_of(method)):
+            yield method
     yield from (
         each for each in program.named("action") if text_of(getattr(each, "value", each)) in ("help", "version")
     )
@@ -71,6 +85,5 @@ def possible_exits(program: Program) -> Iterator[ast.AST]:
             yield use
 
 
-def _gets_chosen_flags(call: ast.Call) -> bool:
-    is_given = bool(call.args) or bool({"args", "args_filename", ""} & set(map(name_of, call.keywords)))
-    return is_given and bool(_PARSES_FLAGS.match(name_of(call.func)))
+def _gets_only_options(call: ast.Call | None) -> bool:
+    return call is not None and not call.args and {each.arg for each in call.keywords} <= {"return_remaining_strings"}

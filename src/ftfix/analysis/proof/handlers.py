@@ -49,7 +49,7 @@ class Handlers:
         if not isinstance(manager, ast.Call):
             return False
         if self.program.paths(manager.func) == ["contextlib.suppress"]:
-            return _raises_only_once(block) and not any(map(self._may_catch, manager.args))
+            return _raises_only_once(self.program, block) and not any(map(self._may_catch, manager.args))
         if own := self.program.definitions(manager):
             return all(map(_catches_nothing, own))
         return bool(_PLAIN_MANAGERS.fullmatch(name_of(manager.func))) and self._is_foreign(manager.func)
@@ -67,7 +67,7 @@ class Handlers:
         if not any(self.program.holds(each, node) for each in (*parts["body"], *parts["orelse"])):
             return False
         handlers = [each for each in parts["handlers"] if not self.is_rare(each)]
-        if _raises_only_once(parts["body"]) and self.program.holds(parts["body"][0], node):
+        if _raises_only_once(self.program, parts["body"]) and self.program.holds(parts["body"][0], node):
             handlers = [each for each in handlers if self._may_catch(each.type)]
             handlers = handlers[:1] if handlers and self._surely_catches(handlers[0].type) else handlers
         return not all(self._fails(each.body) for each in handlers)
@@ -113,13 +113,14 @@ def _catches_nothing(manager: Definition) -> bool:
     return list(map(name_of, manager.decorator_list)) == ["contextmanager"] and not any(catching)
 
 
-def _raises_only_once(block: list[ast.stmt]) -> bool:
+def _raises_only_once(program: Program, block: list[ast.stmt]) -> bool:
     """Say whether no other error can come first: the block is one import, or makes one object from constants."""
     statement = block[0] if len(block) == 1 else None
     if isinstance(statement, ast.Import | ast.ImportFrom):
         return len(statement.names) == 1
     # A class refuses a keyword before it runs. A function such as `from_pretrained` does so much later.
     made = statement.value if isinstance(statement, ast.Assign | ast.Expr | ast.Return) else None
-    if not (isinstance(made, ast.Call) and name_of(made.func)[:1].isupper()):
+    if not (isinstance(made, ast.Call) and name_of(made.func)[:1].isupper() and not program.definitions(made)):
         return False
-    return all(isinstance(each, ast.Constant) for each in (*made.args, *(each.value for each in made.keywords)))
+    arguments = (*made.args, *(each.value for each in made.keywords))
+    return bool(program.paths(made.func)) and all(isinstance(each, ast.Constant) for each in arguments)

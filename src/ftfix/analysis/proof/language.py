@@ -23,7 +23,7 @@ _STANDARD_LIBRARY = re.compile(
 )
 _REFLECTIVE_BUILTINS = ("exec", "eval", "compile", "globals", "locals", "help")
 _REFLECTIVE_ATTRIBUTES = re.compile(
-    r"_[a-z]\w*_map_|mro|sys|(f|gi|cr|ag|tb|co)_(frame|globals|locals|builtins|back|code)|throw"
+    r"_[a-z]\w*_map_|mro|sys|os|(f|gi|cr|ag|tb|co)_(frame|globals|locals|builtins|back|code)|throw"
 )
 _PLAIN_SPECIAL_NAMES = re.compile(r"__(name|doc|version|file|len|getitem|repr|str|hash)__")
 _ONLY_DESCRIBE = {"__all__", "__version__", "__author__", "__slots__"}

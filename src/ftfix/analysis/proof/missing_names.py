@@ -84,6 +84,8 @@ def _other_ways_to_train(program: Program, method: Function) -> Iterator[ast.AST
     if not known.is_plain_subclass(program, made):
         yield made
     yield from (each for each in program.reads(made) if not program.call_of(each))
+    others = (use for use, path in program.imported_uses if path.endswith("Trainer"))
+    yield from (each for each in others if not isinstance(program.parent(each), ast.ClassDef | ast.arg | Function))
     yield from (each for each in training(program, by_hand=True) if not program.holds(method, each))
     yield from (each for each in program.named("training_step") if isinstance(each, Function) and each is not method)
     stores = (each for name in (method.name, "train") for each in program.named(name) if binds(each))

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 
 from ftfix.analysis.data import Dataset, Splits
+from ftfix.analysis.probes import LIBRARIES
 from ftfix.analysis.proof.earlier import Path
 from ftfix.analysis.proof.forks import Forks
 from ftfix.analysis.proof.handlers import Handlers
@@ -61,6 +62,7 @@ class Reach:
             yield from self._namesakes(function)
             return
         yield from self._namesakes(owner)
+        yield from (each for each in owner.bases if not self._is_library_class(each))
         # Python and the libraries choose among related classes, and among special methods, by rules of their own.
         yield from (*program.family(owner)[1:], *unusual_methods(owner))
         if function.name == "__init__":
@@ -71,6 +73,9 @@ class Reach:
             others = (each for each in program.named(function.name) if binds(each) and each is not function)
             yield from (each for each in others if isinstance(each, ast.Attribute) or program.holds(owner, each))
             yield from self._private_overrides(owner)
+
+    def _is_library_class(self, base: ast.AST) -> bool:
+        return name_of(base) == "object" or any(path.split(".")[0] in LIBRARIES for path in self.program.paths(base))
 
     def _namesakes(self, definition: ast.AST) -> Iterator[ast.AST]:
         program = self.program
@@ -135,6 +140,9 @@ class Reach:
             return False
         if not isinstance(user, ast.Call):
             return False
+        commands = (each for made in self.program.definitions(mention) for each in made.decorator_list)
+        if any(map(is_command, commands)):  # with arguments, it may only print its help
+            return user.func is mention and not (user.args or user.keywords)
         is_mapped = isinstance(user.func, ast.Attribute) and user.func.attr == "map" and self._maps_rows(user)
         has_runner = any(path in _RUNNERS for path in self.program.paths(user.func))
         return user.func is mention or is_mapped or (has_runner and len(user.args) == 1 and not user.keywords)
