@@ -1,9 +1,10 @@
 """Each faulty use in a script, with its wording and its fix."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ftfix.knowledge.api import Call, Case, Certainty, Hit, Node, Safe, Site, Span, Thing
+from ftfix.knowledge.api import Call, Case, Certainty, Hit, Model, Node, Safe, Site, Span, Thing
 
 from .faults import Fault
 from .fixes.attributes import attribute_repair, read_repair
@@ -25,12 +26,17 @@ from .uses import (
 )
 from .wording import describe
 
+_TAKES_ANY_KEYWORD = re.compile(
+    r"(?i)SequenceClassification .*(bart|mvp|bigbird.pegasus)|MultipleChoice .*(xlm(?!.roberta)|flaubert)|zaya|\brag\b"
+)
+_WRITES_A_CONFIG = re.compile(r"to_json_file|dump|write\w*")
+
 
 def keyword_hits(case: Case, state: str) -> Iterator[Hit]:
     for use in keyword_uses(case):
         if use.fault.absence.state == state:
             hit = fault_hit(use.fault, use.entry.place or use.call.site, keyword_repair(case, use), "TypeError")
-            yield _if_receiver_is_known(_if_it_is_read(hit, use), use.call)
+            yield _if_receiver_is_known(_if_it_is_read(case, hit, use), use.call)
     for fault, call in hidden_keywords(case):
         if fault.absence.state == state:
             yield fault_hit(fault, call.site, spread_repair(case, Node.at(call.site), fault), "TypeError")
@@ -74,11 +80,25 @@ def failed_attribute(case: Case, uses: list[AttributeUse], read: FailedRead | No
     return next((each for each in faults if case.match and each.name.name == case.match.subject), None)
 
 
-def _if_it_is_read(hit: Hit, use: KeywordUse) -> Hit:
-    """Some loaders of datasets skip a keyword that is None."""
+def _if_it_is_read(case: Case, hit: Hit, use: KeywordUse) -> Hit:
+    """Some loaders of datasets skip a keyword that is None, and some models skip any."""
+    if use.fault.name.owner == "from_pretrained" and isinstance(model := use.call.result, Model):
+        return replace(hit, only_if="this model refuses it") if _may_take_any(case, model, use.entry.name) else hit
     value = use.entry.value
     may_be_skipped = use.call.last == "load_dataset" and (value.is_none or value.truth is None)
     return replace(hit, only_if="the loader does not skip it as None") if may_be_skipped else hit
+
+
+def _may_take_any(case: Case, model: Model, keyword: str) -> bool:
+    """Say whether the model's class has `**kwargs`, or its saved config may have a setting of this name."""
+    kind = f"{model.class_name} {model.checkpoint.model_type if model.checkpoint else model.name}"
+    if _TAKES_ANY_KEYWORD.search(kind):
+        return True
+    if model.checkpoint:
+        return keyword in model.checkpoint.settings
+    return any(
+        _WRITES_A_CONFIG.fullmatch(call.last) and call.site.time < model.call.site.time for call in case.facts.calls
+    )
 
 
 def _if_receiver_is_known(hit: Hit, call: Call | None) -> Hit:

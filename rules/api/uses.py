@@ -34,7 +34,8 @@ from ftfix.versions.lookup import Libraries, Name
 from .faults import Fault, explain, fault_in, home_of
 
 # These tokenizers keep methods that the others lost.
-_OWN_METHODS = re.compile(r"(?i)layout|markup|tapas|udop|mistralcommon")
+_OWN_METHODS = re.compile(r"(?i)layout|markup|tapas|udop|mistralcommon|roc.?bert|pop2piano")
+_PREPARES_BATCHES = re.compile(r"(?i)nllb|seamless")  # with `prepare_seq2seq_batch`
 _ONLY_READS = re.compile(r"(transformers|trl)\.\w*Trainer|trl\.get_\w+|builtins\.print|(.*\.)?(info|debug)")
 _OLD_INPUTS = {"masked_lm_labels", "lm_labels", "past", "decoder_cached_states", "decoder_past_key_value_states"}
 _TOKENIZERS_ALONE = {"encode_plus", "batch_encode_plus", "as_target_tokenizer", "pad_to_max_length"}
@@ -284,7 +285,7 @@ def _callee(case: Case, call: Call) -> tuple[str, str] | None:
         return None
     # Only those that take no keywords of a same-named class in another module.
     has_namesake = package == "trl" and ("Collator" in owner or _shares_its_name(case, call))
-    return (package, owner) if owner.isidentifier() and not has_namesake else None
+    return (package, owner) if owner.isidentifier() and not (has_namesake or _is_stand_in(case, call)) else None
 
 
 def _shares_its_name(case: Case, call: Call) -> bool:
@@ -292,6 +293,12 @@ def _shares_its_name(case: Case, call: Call) -> bool:
     paths = (ref.path for ref, _ in case.facts.references if ref.name == call.name)
     is_aside = any(path.startswith(("trl.experimental.", "trl.scripts.")) for path in paths)
     return is_aside and bool(Libraries(case.versions).works(Name("import", "trl", "trl", call.last)))
+
+
+def _is_stand_in(case: Case, call: Call) -> bool:
+    """Whether this is private, or one of the stand-ins for a missing package, which take any keyword."""
+    paths = (ref.path for ref, _ in case.facts.references if ref.name == call.name)
+    return call.last.startswith("_") or any(".dummy_" in path for path in paths)
 
 
 def _gives_old_inputs(case: Case, call: Call) -> bool:
@@ -346,8 +353,9 @@ def _is_tokenizers(case: Case, call: Call) -> bool:
             )
     else:
         return False
-    special = (_OWN_METHODS.search(f"{each.class_name} {each.name}") for each in tokenizers)
-    return bool(tokenizers) and not any(special)
+    names = " ".join(f"{each.class_name} {each.name}" for each in tokenizers)
+    prepares = call.last == "prepare_seq2seq_batch" and _PREPARES_BATCHES.search(names)
+    return bool(tokenizers) and not (prepares or _OWN_METHODS.search(names))
 
 
 def _path_fault(case: Case, libraries: Libraries, path: str, site: Site) -> Fault | None:

@@ -270,3 +270,47 @@ def test_an_option_whose_successor_may_differ_waits_for_unsafe(name, before, aft
     assert not lint(*files, apply=True).applied
     lint(*files, apply=True, unsafe=True)
     assert Path(name).read_text() == start + after
+
+
+MAKES_PARSER = """
+import argparse, dataclasses, json, os, sys
+from transformers import HfArgumentParser, TrainingArguments
+parser = HfArgumentParser(TrainingArguments)
+"""
+PARSE = "parser.parse_args_into_dataclasses"
+OWN_FIELD = (
+    "@dataclasses.dataclass\nclass Own:\n    {}\n"
+    "HfArgumentParser((TrainingArguments, Own)).parse_args_into_dataclasses()"
+)
+
+
+@pytest.mark.parametrize(
+    ("code", "is_error"),
+    [
+        (f"{PARSE}()", True),
+        (f"parser.add_argument('--fast', action='store_true')\n{PARSE}()", True),
+        (f"if len(sys.argv) == 2 and sys.argv[1].endswith('.json'):\n    pass\nelse:\n    {PARSE}()", True),
+        (OWN_FIELD.format("rest: str = dataclasses.field(default='', metadata={'help': 'The rest'})"), True),
+        (OWN_FIELD.format("rest: str = dataclasses.field(default='', metadata={'nargs': '...'})"), False),
+        (OWN_FIELD.format("cuda_graphs: bool = True"), False),
+        (f"parser.add_argument_group('old').add_argument('--no_cuda', action='store_true')\n{PARSE}()", False),
+        (f"parser.add_argument('--cuda', action=argparse.BooleanOptionalAction)\n{PARSE}()", False),
+        (f"parser.add_argument('--rest', nargs='...')\n{PARSE}()", False),
+        (f"{PARSE}(None, True)", False),
+        (f"sys.argv.clear()\n{PARSE}()", False),
+        (f"if os.path.exists('replay'):\n    {PARSE}()", False),
+    ],
+)
+def test_a_flag_is_an_error_only_for_a_plain_parser(code, is_error):
+    write("train.py", MAKES_PARSER + code + "\n")
+    write("job.sh", "python train.py --output_dir out --no-cuda\n")
+    found = summary(lint("job.sh"))
+    assert [each[1:] for each in found if {"error", "safe"} & {*each}] == [("error", "safe")] * is_error
+
+
+@pytest.mark.parametrize(("code", "severity"), [("", "error"), ("json.dump({}, open('run.json', 'w'))", "warning")])
+def test_a_key_is_no_error_if_the_script_may_write_the_config(code, severity):
+    write("train.py", f"{MAKES_PARSER}{code}\nparser.parse_json_file(sys.argv[1])\n")
+    write("run.json", '{"no_cuda": true}')
+    write("job.sh", "python train.py run.json\n")
+    assert [each.severity for each in lint("job.sh").findings] == [severity]

@@ -1,8 +1,22 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ftfix.knowledge.api import Arguments, Case, Certainty, Const, Entry, Hit, certain_if, replace_option, set_constant
+from ftfix.knowledge.api import (
+    Arguments,
+    Case,
+    Certainty,
+    Class,
+    Const,
+    Entry,
+    Hit,
+    Parser,
+    certain_if,
+    replace_option,
+    set_constant,
+)
 from ftfix.versions.lookup import Libraries, Name
+
+from ..parsing import held_to_plain_parsing
 
 OLD, NEW = "adamw_hf", "adamw_torch"
 ASSUMES = "the AdamW of torch can take its place"
@@ -20,15 +34,25 @@ def on_code(case: Case) -> Iterator[Hit]:
         given = parser.entries("optim")
         defaults = [entry for entry in parser.defaults if entry.name == "optim"]
         if given and given[-1].value.as_(str) == OLD and parser.owners and (defaults or "optim" not in parser.own):
-            yield Hit(
+            hit = Hit(
                 given[-1].place,
                 [f"`optim` is {OLD}."],
                 partial(replace_option, given[-1], "optim", NEW),
                 ASSUMES,
                 errors=("ValueError",),
+                only_if="" if _checks_it(case, parser) else "the library's own arguments get this value",
             )
+            yield held_to_plain_parsing(case, hit, parser, given[-1])
         elif not given:
             yield from (_at_constant(entry) for entry in defaults if entry.value.as_(str) == OLD)
+
+
+def _checks_it(case: Case, parser: Parser) -> bool:
+    """Say whether the value goes straight to the `__post_init__` of TrainingArguments, which refuses it."""
+    libraries = Libraries(case.versions)
+    is_taken = any(libraries.works(Name("keyword", *owner, "optim")) for owner in parser.owners)
+    has_own_check = any(each.library_base and each.find("__post_init__") for each in case.facts.all(Class))
+    return is_taken and parser.complete and not has_own_check
 
 
 def _at_constant(entry: Entry) -> Hit:

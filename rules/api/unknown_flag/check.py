@@ -8,6 +8,7 @@ from ftfix.versions.lookup import Libraries, Name
 from ..faults import Fault, explain, fault_in
 from ..fixes.options import option_repair
 from ..hits import fault_hit
+from ..parsing import held_to_plain_parsing
 
 # What a dataclass that could not be followed is likely to be built on.
 _USUAL_OWNERS = [("transformers", "TrainingArguments"), ("trl", "ModelConfig"), ("trl", "SFTConfig")]
@@ -23,7 +24,8 @@ def on_code(case: Case) -> Iterator[Hit]:
                 hit = fault_hit(fault, entry.place, option_repair(case, parser, fault), "ValueError")
                 if parser is unfollowed:
                     hit = replace(hit, assumes=hit.assumes or "the parser gets the option from this place")
-                yield _weighed(replace(hit, errors=(), at_once=True), parser, entry)
+                hit = _weighed(replace(hit, errors=(), at_once=True), parser, entry)
+                yield held_to_plain_parsing(case, hit, parser, entry)
 
 
 def _unfollowed(case: Case) -> Parser | None:
@@ -65,7 +67,8 @@ def _is_accepted(libraries: Libraries, parser: Parser, entry: Entry) -> bool:
         return entry.name in parser.own
     # argparse takes the start of a name for the whole, and `--no_x` for a switch that is on by default.
     is_start = any(name.startswith(entry.name) and name != entry.name for name in accepted)
-    return is_start or entry.name in parser.own or (entry.name.startswith("no_") and entry.name[3:] in accepted)
+    is_negation = any(f"no_{name}".startswith(entry.name) for name in accepted)
+    return is_start or is_negation or entry.name in parser.own
 
 
 def _weighed(hit: Hit, parser: Parser, entry: Entry) -> Hit:

@@ -12,7 +12,7 @@ from ftfix.analysis.patches import Patches
 from ftfix.analysis.sites import Site, Step
 from ftfix.analysis.syntax import Unit
 from ftfix.analysis.training import Arguments, Encoding, Model, Tokenizer, Tokens, Trainer
-from ftfix.analysis.values import Call, Entry, Ref, Value
+from ftfix.analysis.values import Call, Entry, Ref, Thing, Value
 
 V = TypeVar("V", bound=Value)
 
@@ -57,6 +57,8 @@ class Parser:
     defaults: list[Entry] = field(default_factory=list)  # the fields of the script's subclasses of those dataclasses
     reads_config: bool = False
     guessed: bool = False  # from a config's keys, without its script
+    made: Thing | None = None  # None for the parser of trl's own command
+    readers: dict[Entry, Call] = field(default_factory=dict)  # the call that parses each of `given`
 
     def entries(self, name: str) -> list[Entry]:
         return [entry for entry in self.given if entry.name == name]

@@ -99,6 +99,7 @@ def _nested(entries: Iterable[Entry]) -> Iterator[Entry]:
 
 def _parser(made: Thing, given: _Given) -> Parser:
     parser = Parser([], {"config", "env"} if made.call.last == "TrlParser" else set(), complete=not made.escaped)
+    parser.made = made
     # Options such as `parents` and `prefix_chars` change which flags it takes.
     parser.complete &= made.call.complete and made.call.kwargs.keys() <= _PLAIN_OPTIONS
     types = made.call.value("dataclass_types", 0).resolved()
@@ -112,12 +113,14 @@ def _parser(made: Thing, given: _Given) -> Parser:
         parser.complete &= all(flags) and call.complete
     for call in made.calls:
         keeps_rest = call.value("return_remaining_strings", None, False).truth is not False
+        earlier = set(parser.given)
         if not (keeps_rest or call.site.guarded):
             _add_given(call, parser, given)
         elif not call.site.guarded and _drops_rest(call, len(classes)):
             known = len(parser.given)
             _add_given(call, parser, given)
             parser.ignored += parser.given[known:]
+        parser.readers |= {entry: call for entry in parser.given if entry not in earlier}
     return parser
 
 
@@ -143,6 +146,7 @@ def _add_fields(base: Value, parser: Parser) -> None:
     elif isinstance(base, Ref) and re.fullmatch(r"(?:transformers|trl|peft)\.\w+", base.name):
         package, _, name = base.name.partition(".")
         parser.owners.append((package, name))
+        parser.complete &= "vllm_serve" not in base.path  # it has other ScriptArguments
     else:
         parser.complete = False
 

@@ -39,6 +39,11 @@ class Checkpoint:
             return True
         return False if self.tokenizer_size and _is_markup(token) and _shape(token) not in self.markup else None
 
+    @property
+    def settings(self) -> frozenset[str]:
+        """The keys of its config, where that is at hand."""
+        return frozenset(_read_json(self.folder / "config.json") if self.folder else ())
+
     @cached_property
     def _vocabulary(self) -> frozenset[str]:
         return read_vocabulary(self.folder) if self.folder else frozenset()

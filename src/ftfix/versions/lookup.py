@@ -17,6 +17,8 @@ Kind = Literal["import", "keyword", "attribute"]
 _GROUPS = {"import": "in", "keyword": "takes", "attribute": "has"}
 # transformers exports these along with its stand-ins for any optional package that is not installed.
 _WITH_MISSING_BACKENDS = {"transformers.DummyObject", "transformers.requires_backends"}
+# Its lazy submodules answer to the names of tokenizers too.
+_FORWARDED_TOKENIZER = re.compile(r"transformers\.(generation|integrations)\.\w+Tokenizer(Fast)?")
 # Its decorators and import hooks accept names that its source no longer lists. Only an error proves one missing.
 _FORWARDS_OLD_NAMES = {"sentence_transformers"}
 
@@ -131,7 +133,11 @@ class Libraries:
 
     def _importable(self, name: Name) -> bool | None:
         modules, path = self.names(name.package, "modules"), f"{name.owner}.{name.name}"
-        if path.startswith("transformers.models") or path in _WITH_MISSING_BACKENDS:
+        if (
+            path.startswith("transformers.models")
+            or path in _WITH_MISSING_BACKENDS
+            or _FORWARDED_TOKENIZER.fullmatch(path)
+        ):
             return None
         offered = self.names(name.package, f"in {name.owner}")
         if path in modules or name.name in offered:

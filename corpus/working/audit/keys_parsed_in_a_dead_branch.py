@@ -1,0 +1,12 @@
+"""The old keys are parsed only if a folder exists."""
+
+import os
+from transformers import GPT2Config, GPT2LMHeadModel, HfArgumentParser, Trainer, TrainingArguments
+
+OLD = {"output_dir": "out", "no_cuda": True}
+args = TrainingArguments("out")
+if os.path.exists("replay"):
+    (args,) = HfArgumentParser(TrainingArguments).parse_dict(OLD)
+
+model = GPT2LMHeadModel(GPT2Config(n_layer=1, n_embd=8, n_head=1, vocab_size=9))
+Trainer(model, args, train_dataset=[{"input_ids": [5, 6, 7], "labels": [5, 6, 7]}]).train()
