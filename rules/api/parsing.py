@@ -78,12 +78,18 @@ def _gets_it_as_written(case: Case, call: Call, entry: Entry) -> bool:
 
 def _is_reached(call: Call) -> bool:
     """Say whether only `__main__` and the usual choice between flags and a config stand before the call."""
-    for step in call.site.steps:
-        statement = step.statement
-        if isinstance(statement, cst.For | cst.While | cst.With | cst.Try | cst.Match):
-            return False
-        if isinstance(statement, cst.If):
-            test = Node(step.unit, statement.test).code
-            if not _CHOOSES_HOW_TO_PARSE.fullmatch(test):
-                return False
-    return not call.site.guard.uncalled
+    if call.site.guard.uncalled or Node.at(call.site).inside(cst.IfExp, cst.BooleanOperation):
+        return False
+    way = [Node(step.unit, step.statement) for step in call.site.steps]
+    returns = [end for node in way for end in node.scope.find(cst.Return) if _comes_first(end, node)]
+    return all(map(_is_usual_step, [*way, *(outer for end in returns for outer in end.ancestors())]))
+
+
+def _comes_first(end: Node, node: Node) -> bool:
+    return end.scope.syntax is node.scope.syntax and end.span.end <= node.span.start
+
+
+def _is_usual_step(node: Node) -> bool:
+    if isinstance(node.syntax, cst.If):
+        return bool(_CHOOSES_HOW_TO_PARSE.fullmatch(node.part(node.syntax.test).code))
+    return not node.is_a(cst.For, cst.While, cst.With, cst.Try, cst.Match)
