@@ -3,7 +3,7 @@ from functools import partial
 
 from ftfix.knowledge.api import UNKNOWN, Case, Hit, Safe, Seq, Use, Value, certain_if, insert_between
 from ftfix.knowledge.shared.head_choice import DECODERS, model_type
-from ftfix.knowledge.shared.row_conditions import if_several_rows
+from ftfix.knowledge.shared.row_conditions import TAKES_A_PART, if_several_rows
 
 
 def on_code(case: Case) -> Iterator[Hit]:
@@ -25,7 +25,7 @@ def on_code(case: Case) -> Iterator[Hit]:
             safe_because=Safe.CRASHES,
             on_first_use=True,
             raised_at=use.site,
-            only_if=if_several_rows(case, _texts(use)),
+            only_if=if_several_rows(case, UNKNOWN if _takes_a_part(case) else _texts(use)),
         )
 
 
@@ -34,6 +34,12 @@ def _trainer_sets_it(case: Case, use: Use) -> bool:
         return False
     aligns = case.versions.at_least("transformers", "4.56") and not use.trainer.given("processing_class").is_none
     return not use.trainer.plain or (aligns and case.match is None)
+
+
+def _takes_a_part(case: Case) -> bool:
+    """A part of a dataset may be a single row, however many the whole has."""
+    splits = (call.value("split").as_(str) or "" for call in case.facts.calls_to("datasets.load_dataset"))
+    return any("[" in split for split in splits) or bool(case.facts.calls_to(*TAKES_A_PART))
 
 
 def _texts(use: Use) -> Value:

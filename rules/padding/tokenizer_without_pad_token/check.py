@@ -34,7 +34,15 @@ def on_code(case: Case) -> Iterator[Hit]:
             safe_because=Safe.CRASHES,
             at_once=any(each.call.site is padded for each in tokenizer.encodings),
             on_first_use=True,
+            only_if="the tokenizer has a maximum length" if _may_skip_padding(tokenizer, padded) else "",
         )
+
+
+def _may_skip_padding(tokenizer: Tokenizer, padded: Site) -> bool:
+    """transformers does not pad to `max_length` if neither the call nor the tokenizer has one."""
+    calls = [each.call for each in tokenizer.encodings if each.call.site is padded and each.padding != "longest"]
+    has_limit = tokenizer.checkpoint is not None and tokenizer.checkpoint.tokenizer_max_length is not None
+    return not has_limit and any(call.value("max_length").as_(int) is None for call in calls)
 
 
 def _padding_sites(case: Case, tokenizer: Tokenizer) -> Iterator[Site]:

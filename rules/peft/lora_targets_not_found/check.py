@@ -24,4 +24,5 @@ def on_code(case: Case) -> Iterator[Hit]:
                 partial(set_targets, entry, counterparts(targets, layers.in_blocks)),
                 assumes,
                 on_first_use=True,
+                raised_at=adapter.call.site,
             )

@@ -17,7 +17,7 @@ def on_code(case: Case) -> Iterator[Hit]:
             evidence = f"peft has no default layers for {model_type}."
             fix = partial(_name_layers, config, list(LAYERS[model_type].usual))
             assumes = "the attention's query and value projections are the layers to adapt"
-            yield Hit(config.made.call.site, [evidence], fix, assumes, on_first_use=True)
+            yield Hit(config.made.call.site, [evidence], fix, assumes, on_first_use=True, raised_at=adapter.call.site)
 
 
 def _name_layers(config: Config, names: list[str]) -> list[Edit]:

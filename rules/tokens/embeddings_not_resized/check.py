@@ -10,13 +10,17 @@ from ftfix.knowledge.api import (
     Case,
     Certainty,
     Edit,
+    Entry,
     Field,
     Hit,
     Member,
     Model,
     Node,
     Safe,
+    Seq,
+    Tokens,
     Use,
+    Value,
     certain_if,
     ingredients,
     name_at,
@@ -25,6 +29,7 @@ from ftfix.knowledge.api import (
 from ftfix.knowledge.shared.resizing import resize_after
 from ftfix.knowledge.shared.row_conditions import known_rows
 
+_BRACKETED = re.compile(r"<\|?/?\w+\|?>|\[/?\w+\]")
 _NEEDED = "the model is to get the added tokens"
 
 
@@ -67,8 +72,9 @@ def _judge(case: Case, use: Use, added: list[Addition], resizes: list[Call]) -> 
     reaches_model = padded_with or any(not each.role for each in added)
     crashes = case.match is not None or padded_with or _is_in_the_text(case, added)
     assumes = "" if crashes else _NEEDED
-    only_if = "" if _is_in_every_row(use, added) else "a new token reaches the model"
     size, rows = known.tokenizer_size, known.embedding_rows
+    is_plain = size >= rows and _keeps_the_ids(use) and all(_takes_own_size(use, each) for each in resizes)
+    only_if = "" if is_plain and _is_in_every_row(use, added) else "a new token reaches the model"
     tokens = list(dict.fromkeys(each.token for each in added))
     if None not in tokens and size + len(tokens) <= rows:
         return None
@@ -91,6 +97,7 @@ def _judge(case: Case, use: Use, added: list[Addition], resizes: list[Call]) -> 
             raises=crashes,
             safe_because=Safe.CRASHES,
             on_first_use=True,
+            raised_at=use.site,
             only_if=only_if,
         )
     if not is_seen:
@@ -106,6 +113,7 @@ def _judge(case: Case, use: Use, added: list[Addition], resizes: list[Call]) -> 
         raises=crashes,
         safe_because=Safe.CRASHES,
         on_first_use=True,
+        raised_at=use.site,
         only_if=only_if,
     )
 
@@ -133,6 +141,26 @@ def _is_in_the_text(case: Case, added: list[Addition]) -> bool:
     return any(sum(each.token in text for text in texts) > 1 for each in added if each.token)
 
 
+def _takes_own_size(use: Use, resize: Call) -> bool:
+    size = resize.entry("new_num_tokens", 0)
+    if size is None or size.site is None:
+        return False
+    named = re.fullmatch(r"len\((\w+)\)|(\w+)\.vocab_size", size.site.span.code)
+    visible = size.site.step.scope.visible(size.site.time)
+    return named is not None and visible.get(named[1] or named[2]) is use.tokenizer
+
+
+def _keeps_the_ids(use: Use) -> bool:
+    """trl's trainers cut the rows, and a masking collator replaces tokens."""
+    if use.trainer is None:
+        given = [call.value("input_ids", 0) for call in use.model.calls if call.site is use.site]
+    elif use.trainer.plain and use.trainer.dataset and use.model.head != "masked":
+        given = [ids for name, ids in use.trainer.dataset.columns.items() if name == "input_ids"]
+    else:
+        return False
+    return any(isinstance(ids, Tokens) and ids.key == "input_ids" and ids.encoding is use.encoding for ids in given)
+
+
 def _is_in_every_row(use: Use, added: list[Addition]) -> bool:
     encoding, known = use.encoding, use.tokenizer.checkpoint
     if encoding is None or encoding.reshaped or known is None or use.tokenizer.assigned("truncation_side"):
@@ -141,15 +169,38 @@ def _is_in_every_row(use: Use, added: list[Addition]) -> bool:
     if len(call.args) > 1 or {"text_pair", "text_target"} & set(call.kwargs):  # they share the length
         return False
     new = [each for each in added if each.token and known.has_token(each.token) is False]
+    # A token without brackets of its own may be a part of an older one, which wins.
+    new = [each for each in new if each.site.time < call.site.time and _BRACKETED.fullmatch(str(each.token))]
     # A text has at most one token for each byte, one that marks its start, and two special ones.
     room = max(0, (call.value("max_length").as_(int) or 0) - 3)
-    if encoding.padding == "max_length" and any(each.role == "pad_token" for each in new):
+    pads = [each for each in use.tokenizer.assignments if each.name.startswith("pad_token")]
+    if encoding.padding == "max_length" and len(pads) == 1 and any(each.role == "pad_token" for each in new):
         sizes = [len(str(row).encode()) for row in known_rows(encoding.text)]
         return bool(sizes) and max(sizes) < room
     is_cut = encoding.truncates is not False
-    parts = [part for part in ingredients(encoding.text) if part.as_(str) != ""][: 1 if is_cut else None]
-    texts = [(part.as_(str) or "").encode()[: room if is_cut else None] for part in parts]
-    return any(str(each.token).encode() in text for each in new for text in texts)
+    if not _has_all_its_parts(encoding.text, call.entry("text", 0)):
+        return False
+    rows = encoding.text.items if isinstance(encoding.text, Seq) and use.trainer else [encoding.text]
+    return bool(rows) and all(_holds_one(row, new, room if is_cut else None) for row in rows)
+
+
+def _has_all_its_parts(text: Value, entry: Entry | None) -> bool:
+    """A text's ingredients are all that it may hold. It does hold them if the call itself only joins them."""
+    if text.as_(str) is not None or (isinstance(text, Seq) and text.strings()):
+        return True
+    if entry is None or entry.site is None:
+        return False
+    written = Node.at(entry.site)
+    chooses = any(written.find(cst.IfExp, cst.BooleanOperation, cst.Call, cst.Modulo))
+    texts = [each.code for each in written.find(cst.SimpleString, cst.FormattedStringText)]
+    parts = [part.as_(str) or "" for part in ingredients(text)]
+    tokens = [token for part in parts for token in _BRACKETED.findall(part)]
+    return not chooses and all(any(token in each for each in texts) for token in tokens)
+
+
+def _holds_one(text: Value, new: list[Addition], room: int | None) -> bool:
+    parts = [part for part in ingredients(text) if part.as_(str) != ""][: None if room is None else 1]
+    return any(str(each.token).encode() in (part.as_(str) or "").encode()[:room] for each in new for part in parts)
 
 
 def _pads_with(case: Case, use: Use, added: list[Addition]) -> bool:

@@ -23,6 +23,7 @@ def on_code(case: Case) -> Iterator[Hit]:
                     safe_because=Safe.CRASHES,
                     at_once=True,
                     raised_at=asking[0].site,
+                    only_if="" if _has_slow_class(tokenizer) else "the checkpoint has a slow tokenizer",
                 )
         elif not tokenizer.class_name.endswith("Fast"):
             yield Hit(
@@ -31,3 +32,13 @@ def on_code(case: Case) -> Iterator[Hit]:
                 at_once=True,
                 raised_at=asking[0].site,
             )
+
+
+def _has_slow_class(tokenizer: Tokenizer) -> bool:
+    """Where there is none, AutoTokenizer gives the fast one whatever `use_fast` says."""
+    known = tokenizer.checkpoint
+    return (
+        known is not None
+        and known.folder is None
+        and known.model_type in ("bert", "distilbert", "roberta", "gpt2", "t5")
+    )

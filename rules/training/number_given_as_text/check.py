@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from ftfix.knowledge.api import Arguments, Case, Const, Edit, Entry, Hit, Safe, Span, code_of, set_code
+from ftfix.knowledge.api import Arguments, Case, Const, Edit, Entry, Hit, Safe, Span, Trainer, code_of, set_code
 
 NUMBER = re.compile(r"(\d+)(\.\d*)?(?:[eE]([+-]?)(\d+))?")
 SETTINGS = ("learning_rate", "weight_decay", "adam_epsilon")
@@ -18,6 +18,8 @@ def on_code(case: Case) -> Iterator[Hit]:
         # argparse converts a default that is given as text.
         if isinstance(value, Const) and not value.assumed and (number := NUMBER.fullmatch(value.as_(str) or "")):
             evidence = [f"{entry.name} is the string {number[0]!r}."]
+            readers = (each.started for each in case.facts.trainers if _has_as_rate(each, entry))
+            raised_at = next(readers, None)
             yield Hit(
                 value.place or entry.place,
                 evidence,
@@ -25,8 +27,13 @@ def on_code(case: Case) -> Iterator[Hit]:
                 safe_because=Safe.CRASHES,
                 at_once=entry in options,
                 on_first_use=True,
-                only_if="" if entry in options or entry.name == "learning_rate" else "the optimizer reads it",
+                raised_at=raised_at,
+                only_if="" if entry in options or raised_at else "the optimizer reads it",
             )
+
+
+def _has_as_rate(trainer: Trainer, entry: Entry) -> bool:
+    return trainer.arguments is not None and trainer.arguments.entry("learning_rate") is entry
 
 
 def _make_number(entry: Entry, value: Const, number: re.Match[str]) -> list[Edit]:

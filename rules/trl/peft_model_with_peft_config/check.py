@@ -3,6 +3,7 @@ from functools import partial
 
 from ftfix.knowledge.api import Case, Hit, Safe, certain_if
 from ftfix.knowledge.shared.adapters import Config, gets_wrapper, wrappings
+from ftfix.knowledge.shared.origins import is_result_of
 
 from ..trainers import remove_argument, trl_trainers
 
@@ -25,4 +26,5 @@ def on_code(case: Case) -> Iterator[Hit]:
                 certainty=certain_if(sure),
                 safe_because=Safe.CRASHES,
                 at_once=True,
+                only_if="" if is_result_of(trainer.entry("model"), call) else "the trainer gets peft's wrapper",
             )

@@ -16,7 +16,7 @@ def on_code(case: Case) -> Iterator[Hit]:
                 ["It is a pandas DataFrame."],
                 partial(convert, case, entry, "from_pandas"),
                 safe_because=Safe.CRASHES,
-                errors=("TypeError",),
+                at_once=True,
                 only_if=only_if,
             )
         elif entry and isinstance(data, Seq):
@@ -28,7 +28,7 @@ def on_code(case: Case) -> Iterator[Hit]:
                 ["It is a list."],
                 partial(convert, case, entry, "from_list") if rows else None,
                 safe_because=Safe.CRASHES,
-                errors=("TypeError",),
+                at_once=True,
                 only_if=only_if,
             )
 

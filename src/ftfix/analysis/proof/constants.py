@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterator
 
 from ftfix.analysis.probes import LIBRARIES
-from ftfix.analysis.proof.program import Program, binds
+from ftfix.analysis.proof.program import Program, binds, name_of
 from ftfix.analysis.proof.script import Script
 from ftfix.analysis.values import Const, Map, Seq, Thing
 
@@ -22,6 +22,16 @@ def worked_out(script: Script, until: int) -> Iterator[ast.AST]:
             is_known = type(entry.value) in (Const, Seq, Map)
             if is_known and entry.site and (node := script.node(entry.site)) and not _is_written(script.program, node):
                 yield node
+
+
+def changes_in_place(program: Program) -> Iterator[ast.AugAssign]:
+    """Yield each `x += y` and the like, unless `x` starts as a constant. Any other value may be shared."""
+    for change in program.all(ast.AugAssign):
+        names = program.mentions(change.target) if isinstance(change.target, ast.Name) else [change.target]
+        starts = [program.parent(each) for each in names if binds(each)]
+        values = [getattr(each, "value", None) for each in starts if not isinstance(each, ast.AugAssign)]
+        if not (values and all(isinstance(each, ast.Constant | ast.JoinedStr) for each in values)):
+            yield change
 
 
 def _is_written(program: Program, node: ast.AST, depth: int = 0) -> bool:
@@ -40,4 +50,13 @@ def _is_written(program: Program, node: ast.AST, depth: int = 0) -> bool:
     if isinstance(node, _JOINS_ITS_PARTS):
         parts = (each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr))
         return all(_is_written(program, each, depth) for each in parts)
-    return isinstance(node, ast.Constant | ast.Attribute)
+    if isinstance(node, ast.Attribute):
+        return not any(map(_converts_its_default, program.all(ast.Call)))
+    return isinstance(node, ast.Constant)
+
+
+def _converts_its_default(call: ast.Call) -> bool:
+    """argparse gives a default that is a text to the option's `type`."""
+    given = {each.arg: each.value for each in call.keywords}
+    is_usual = "type" not in given or name_of(given["type"]) in ("str", "int", "float", "Path")
+    return name_of(call.func) == "add_argument" and "default" in given and not is_usual

@@ -16,7 +16,7 @@ from ftfix.analysis.probes import LIBRARIES
 from ftfix.analysis.proof.program import PLAIN_SPECIAL_METHODS
 from ftfix.analysis.sites import Site
 from ftfix.analysis.training import Arguments, Model, Scores, Tokenizer, Tokens, Trainer
-from ftfix.analysis.values import UNKNOWN, Call, Const, Map, Member, Ref, Seq, Thing, Value
+from ftfix.analysis.values import UNKNOWN, Call, Const, Entry, Map, Member, Ref, Seq, Thing, Value
 
 _LOADING = "pretrained_model_name_or_path|token|use_auth_token|cache_dir|local_files_only|trust_remote_code"
 _MODEL_OPTIONS = (
@@ -57,7 +57,16 @@ _RUN_OPTIONS = (
 )
 _OTHER_OPTIONS = (
     r"save_directory|safe_serialization|max_shard_size|tokenize|add_generation_prompt|return_(tensors|dict)"
-    r"|skip_special_tokens|special_tokens|new_num_tokens|device|dim|axis|output_dir|desc|resume_from_checkpoint"
+    r"|skip_special_tokens|special_tokens|new_num_tokens|device|dim|axis|output_dir|desc"
+)
+
+_ONLY_READ = (
+    r"builtins\.(print|len|str|repr|isinstance|hasattr|int|float|list|tuple|dict|set|zip|enumerate|range|min|max|sum"
+    r"|sorted|any|all)|datasets\.(Dataset\.from_(dict|list|pandas)|DatasetDict|concatenate_datasets|ClassLabel)"
+    r"|pandas\.(DataFrame|concat)|sklearn\.(metrics|model_selection)\.\w+|(tqdm|math|os\.path|logging)\..*|json\.dumps?"
+    r"|numpy\.(array|argmax|mean|where|unique|random\.seed)|torch\.(tensor|save|argmax|max|softmax|sigmoid|device)"
+    r"|torch\.((cuda\.)?manual_seed\w*|optim\..*|utils\.data\.\w+|nn\.(parallel\.)?\w*(DataParallel|Loss))"
+    r"|torch\.nn\.functional\.(\w*cross_entropy\w*|(log_)?softmax)"
 )
 
 # The functions that may be given these objects, and their methods, each with the keywords that it may have.
@@ -71,14 +80,16 @@ _FUNCTIONS = {
     r"peft\.(get_peft_model|prepare_model_for_kbit_training)": r"model|peft_config",
     r"peft\.PeftModel\.from_pretrained": r"is_trainable",
     r"datasets\.load_dataset": _DATA_OPTIONS,
-    r"(builtins|datasets|numpy|pandas|sklearn|tqdm|math|json|os|logging|collections)\..*": r"(?!out$).*",
-    r"torch\.(nn|optim|utils\.data)\..*|torch\.(tensor|save|argmax|max|softmax|sigmoid)|functools\.partial": r".*",
+    _ONLY_READ: r"(?!out$).*",
 }
+# These work in place, or call what they get, and a value that is not followed may be a part of one that is.
+_MAY_CHANGE_ANY_VALUE = re.compile(r"(numpy|torch|bisect|heapq|itertools|functools)\..*|builtins\.(map|filter|iter)")
 # How many arguments may be given by position. The later ones are options, which are listed only by their names.
 _POSITIONS = {
     r"datasets\.load_dataset|peft\.(get_peft_model|prepare_model_for_kbit_training|PeftModel\.from_pretrained)": 2,
     r"transformers\.DataCollatorFor(LanguageModeling|Seq2Seq)|encode": 2,
-    r"(transformers|trl)\.\w*Trainer": 7,
+    r"transformers\.\w*Trainer|trl\.SFTTrainer": 6,
+    r"trl\.(DPO|GRPO)Trainer|numpy\.(argmax|mean)": 2,
     r"__call__": 3,
     r"(log|save)_metrics|rename_column|cast_column|add_column": 2,
     r"(transformers|trl|peft|datasets)\..*|\w+": 1,
@@ -121,6 +132,7 @@ _CHANGES_IN_PLACE = {"set_format", "set_transform", "reset_format"}
 def unfollowed(facts: Facts, until: int) -> Iterator[Site]:
     """Yield what is not listed here, and may have happened by this time or may have misled the interpreter."""
     yield from facts.unfollowed
+    yield from _late_changes(facts, until)
     for store in facts.stores:
         matters = _is_before(facts, store.site, until) or _is_followed_object(store.owner)
         if matters and not _is_plain_store(facts, store):
@@ -196,14 +208,25 @@ def _is_plain_call(facts: Facts, call: Call) -> bool:
         receiver = receiver.base
     if isinstance(receiver, Dataset | Splits):
         return is_plain_data_call(call) and not (changes and _runs_at_any_time(facts, call.site))
-    if isinstance(receiver, Map | Seq | Const) or (type(receiver) is Thing and not _is_followed_object(receiver)):
+    if isinstance(receiver, Map | Seq | Const):
         return not (changes and _runs_at_any_time(facts, call.site) and isinstance(receiver, Map))
+    if type(receiver) is Thing and not _is_followed_object(receiver):
+        return _is_plain_use_of(receiver, call, changes=changes)
     if pattern := _METHODS.get(type(receiver)):
         options = _ENCODING_OPTIONS if isinstance(receiver, Tokenizer) else _RUN_OPTIONS
         is_run = bool(re.fullmatch(r"__call__|generate|(batch_)?encode(_plus)?", call.name))
         is_listed = bool(re.fullmatch(pattern, call.name)) and _has_only(call, options if is_run else _OTHER_OPTIONS)
+        is_listed &= not (isinstance(receiver, Trainer) and call.name == "train" and call.args)  # it may resume
         return is_listed and not (changes and _runs_at_any_time(facts, call.site))
-    return not changes and not (call.name == "__call__" and _gets_shared_object(call))
+    return not changes and not (call.name == "__call__" and any(map(_holds_followed_object, call.values)))
+
+
+def _is_plain_use_of(other: Thing, call: Call, *, changes: bool) -> bool:
+    """A layer may work in place, and a wrapper may be given further parts."""
+    if other.call.name.startswith("torch.nn."):
+        return not changes and (call.name != "__call__" or other.call.last.endswith(("Loss", "DataParallel")))
+    only_reads = other.call.name.startswith(("logging.", "evaluate."))
+    return only_reads or not any(map(_holds_followed_object, call.values))
 
 
 def keeps_its_rows(facts: Facts, use: Call) -> bool:
@@ -213,7 +236,14 @@ def keeps_its_rows(facts: Facts, use: Call) -> bool:
     made = [each.result for each in earlier if each.name.startswith(("datasets.Dataset.from_", "pandas.DataFrame"))]
     is_listed = all(each.name in _KEEP_ROWS and not each.value("batched").truth for each in steps)
     has_splits = all(each.values for each in earlier if each.name == "datasets.DatasetDict")
+    is_listed &= all(_selects_a_row(each) for each in steps if each.name == "select")
     return is_listed and has_splits and not any(map(_may_be_empty, (use.receiver, *made)))
+
+
+def _selects_a_row(call: Call) -> bool:
+    rows = call.entry("indices", 0)
+    code = rows.site.span.code if rows and rows.site else ""
+    return re.fullmatch(r"range\([1-9][\d_]*\)|\[\d[\d, ]*\]", code) is not None
 
 
 def _may_be_empty(data: Value | None) -> bool:
@@ -237,7 +267,9 @@ def _is_plain_function(call: Call, *, changes: bool) -> bool:
     if changes and (call.name.partition(".")[0] in LIBRARIES or any(map(_holds_followed_object, call.values))):
         return False
     if options is None:
-        return not any(map(_holds_followed_object, call.values))
+        if _MAY_CHANGE_ANY_VALUE.fullmatch(call.name):
+            return all(type(value.resolved()) in (Const, Ref) for value in call.values)
+        return not any(map(_holds_followed_object, call.values)) and not any(map(_is_shared, _entries(call)))
     return _has_only(call, options) and not any(map(_is_bound_change, call.values))
 
 
@@ -251,8 +283,27 @@ def _is_bound_change(value: Value) -> bool:
     return isinstance(value, Member) and bool(_CHANGES_ITS_OBJECT.fullmatch(value.path.rpartition(".")[2]))
 
 
-def _gets_shared_object(call: Call) -> bool:
-    return any(isinstance(value, Thing | Member) and _is_followed_object(value) for value in call.values)
+def _entries(call: Call) -> list[Entry]:
+    return [*call.args, *call.kwargs.values()]
+
+
+def _is_shared(entry: Entry) -> bool:
+    """Say whether this is a list or a dict that is not written in the call, so that other code may see it change."""
+    is_in_place = entry.site is not None and entry.site.span.code.startswith(("[", "{"))
+    return isinstance(entry.value, Seq | Map) and not is_in_place
+
+
+def _late_changes(facts: Facts, until: int) -> Iterator[Site]:
+    """Yield the changes to a list or a dict that a library already has. The rules see only what it holds in the end."""
+    given: dict[Value, int] = {}
+    for call in facts.calls:
+        if call.site.time <= until and call.name.partition(".")[0] in LIBRARIES:
+            for value in call.values:
+                if type(value) in (Seq, Map):
+                    given.setdefault(value, call.site.time)
+    changes: list[tuple[Value | None, Site]] = [(store.owner, store.site) for store in facts.stores]
+    changes += [(call.receiver, call.site) for call in facts.calls if _CHANGES_ITS_OBJECT.fullmatch(call.last)]
+    return (site for owner, site in changes if owner and site.time > given.get(owner, math.inf))
 
 
 def _holds_followed_object(value: Value) -> bool:
@@ -266,13 +317,18 @@ def unusual_runs(trainer: Trainer) -> Iterator[str]:
         yield "the training arguments are ordinary ones"
     if trainer.subclass:
         yield "the trainer's own methods do not handle it"
-    has_no_steps = any(trainer.setting(name, default=1).truth is False for name in ("max_steps", "num_train_epochs"))
-    if has_no_steps or not trainer.called("train"):
+    if not (_has_steps(trainer) and trainer.called("train")):
         yield "the trainer trains"
     if trainer.dataset is None:
         yield "the trainer's data is an ordinary dataset"
     if not trainer.given("eval_dataset").is_none and not _surely_evaluates(trainer):
         yield "the trainer reads the data that is at fault"
+
+
+def _has_steps(trainer: Trainer) -> bool:
+    limit, epochs = trainer.setting("max_steps", default=-1).as_(int), trainer.setting("num_train_epochs", default=3)
+    has_epochs = (epochs.as_(int) or epochs.as_(float) or 0) > 0
+    return limit is not None and (limit > 0 or (limit < 0 and has_epochs))
 
 
 def _surely_evaluates(trainer: Trainer) -> bool:

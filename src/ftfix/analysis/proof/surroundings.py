@@ -12,7 +12,8 @@ from ftfix.analysis.values import Call, Thing
 
 _WRITES_FILES = re.compile(
     r"(shutil|subprocess)\..*|os\.(replace|renames?|(sym)?link|system|popen|f?chdir)|contextlib\.chdir"
-    r"|(.*\.)?(save_\w+|\w+_download|write_(bytes|text)|(sym|hard)link_to|extract(all)?)"
+    r"|(.*\.)?(save_\w+|\w+_download|write_(bytes|text)|(sym|hard)link_to|extract(all)?"
+    r"|to_json|savetxt|tofile|FileIO|FileHandler|urlretrieve)"
 )
 _USUAL_CLASS = re.compile(
     r"(GPT2|GPTNeoX?|(?:Distil)?Bert|(?:XLM)?Roberta|Albert|Electra|T5|Llama|Mistral)(Tokenizer(Fast)?|\w*Model|For\w+)"
@@ -42,8 +43,8 @@ def _is_usual_class(loaded: Pretrained) -> bool:
 
 
 def _writes_files(call: Call) -> bool:
-    if call.name == "builtins.open":
-        return call.value("mode", 1, default="r").as_(str) not in ("r", "rb", "rt")
+    if call.last == "open":
+        return call.value("mode", 0 if call.receiver else 1, default="r").as_(str) not in ("r", "rb", "rt")
     # A path's `replace` takes one argument, and a text's takes two.
     is_move = call.receiver is not None and call.last in ("rename", "replace") and len(call.args) == 1
     return is_move or isinstance(call.receiver, Trainer) or bool(_WRITES_FILES.fullmatch(call.name))

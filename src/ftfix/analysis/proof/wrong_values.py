@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from ftfix.analysis.facts import Facts
 from ftfix.analysis.first_use import first_use
-from ftfix.analysis.proof.constants import worked_out
+from ftfix.analysis.proof.constants import changes_in_place, worked_out
 from ftfix.analysis.proof.language import unlisted_for_values
 from ftfix.analysis.proof.route import Route, harmless, is_lazy
 from ftfix.analysis.proof.script import Script, sites_among
@@ -39,12 +39,20 @@ def state_doubts(script: Script, place: Place, raised_at: Site | None, *, at_onc
     for trainer in facts.trainers:
         if trainer in objects_of(uses):
             yield from unusual_runs(trainer)
+            if facts.mentions("streaming", "to_iterable_dataset"):  # a trainer ends well on an empty stream
+                yield "the stream has rows"
 
 
 def value_doubts(route: Route, involved: Collection[Value | None], faults: Collection[Site] = ()) -> Iterator[str]:
     """Yield what may have changed a value unseen. The calls at the `faults` are known not to be listed ones."""
     script, facts, sites = route.script, route.script.facts, route.sites
     yield from harmless(route.earlier(unlisted_for_values(script.program)))
+    yield from harmless(_hidden_variables(script, sites))
+    changes = list(changes_in_place(script.program))
+    yield from harmless(route.earlier(changes))
+    yield from harmless(each for each in changes if isinstance(each.op, ast.BitOr))  # a library may have the dict
+    # Weights on this device hold no values, so no index is out of range.
+    yield from harmless(route.earlier(each for each in script.program.all(ast.Constant) if each.value == "meta"))
     until = max((site.time for site in sites), default=0)
     yield from load_doubts(script, [each for each in facts.all(Pretrained) if each.call.site.time <= until])
     doubts = [site for site in unfollowed(facts, until) if site not in faults]
@@ -70,6 +78,16 @@ def _uses(facts: Facts, sites: list[Site]) -> list[Call]:
     uses = [use for site in sites if (use := first_use(facts, site))]
     trainers = [use.result for use in uses if isinstance(use.result, Trainer)]
     return uses + [call for trainer in trainers for call in trainer.called("train", "evaluate")[:1]]
+
+
+def _hidden_variables(script: Script, sites: list[Site]) -> Iterator[ast.AST]:
+    """Yield the lambdas around the sites whose parameter has a variable's name. A rule may take one for the other."""
+    for site in sites:
+        variables = site.step.scope.visible(site.time) if site.steps else {}
+        around = (each for node in script.nodes([site]) for each in script.program.ancestors(node))
+        for function in (each for each in around if isinstance(each, ast.Lambda)):
+            if any(isinstance(each, ast.arg) and each.arg in variables for each in ast.walk(function.args)):
+                yield function
 
 
 def _runs_in_another_order(script: Script, site: Site) -> bool:

@@ -97,6 +97,11 @@ def adapters(facts: Facts) -> Iterator[Adapter]:
             yield Adapter(config, model, call)
 
 
+def applied_at(facts: Facts, config: Config) -> Site | None:
+    """Where the config is first applied to a model."""
+    return next((each.call.site for each in adapters(facts) if each.config == config), None)
+
+
 def wrappings(facts: Facts, model: Model, before: Call) -> list[Call]:
     """The calls that had put an adapter on the model by then, oldest first."""
     return [

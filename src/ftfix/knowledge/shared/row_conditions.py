@@ -5,7 +5,7 @@ from ftfix.knowledge.api import Case, Field, Seq, Value
 IF_LENGTHS_DIFFER = "the rows of a batch differ in length"
 IF_ROW_IS_READ = "the run reaches such a row"
 MANY_ROWS = 10  # a part of so many rows is taken to have several
-_TAKES_A_PART = (".train_test_split", ".random_split", ".select", ".filter", ".shard", ".take", ".skip")
+TAKES_A_PART = (".train_test_split", ".random_split", ".select", ".filter", ".shard", ".take", ".skip")
 _LOCAL_FILES = ("csv", "json", "text", "parquet", "arrow", None)
 
 
@@ -23,7 +23,7 @@ def _is_from_the_hub(text: Value) -> bool:
 
 def _is_whole(case: Case, text: Value) -> bool:
     """Whether all of the known rows reach the model together."""
-    return not (isinstance(text, Field) and case.facts.calls_to(*_TAKES_A_PART))
+    return not (isinstance(text, Field) and case.facts.calls_to(*TAKES_A_PART))
 
 
 def if_several_rows(case: Case, text: Value) -> str:

@@ -1,0 +1,12 @@
+"""An activation clamps the ids in place."""
+
+import torch
+from transformers import AutoModelForCausalLM, AutoTokenizer
+
+tokenizer = AutoTokenizer.from_pretrained("distilbert/distilgpt2")
+model = AutoModelForCausalLM.from_pretrained("distilbert/distilgpt2")
+tokenizer.add_tokens(["<plant>"])
+batch = tokenizer("<plant> grows", return_tensors="pt")
+torch.nn.functional.hardtanh(batch["input_ids"], 0, 50256, inplace=True)
+model(**batch, labels=batch["input_ids"]).loss.backward()
+torch.optim.SGD(model.parameters(), lr=0.01).step()
