@@ -185,12 +185,14 @@ def _is_in_every_row(use: Use, added: list[Addition]) -> bool:
 
 
 def _has_all_its_parts(text: Value, entry: Entry | None) -> bool:
-    """A text's ingredients are all that it may hold. It does hold them if the call itself only joins them."""
+    """A text's ingredients are all that it may hold. It does hold them if one expression only joins them."""
     if text.as_(str) is not None or (isinstance(text, Seq) and text.strings()):
         return True
     if entry is None or entry.site is None:
         return False
     written = Node.at(entry.site)
+    if sum(name == written.code for _, name, _ in entry.site.step.scope.history) == 1:
+        written = written.bindings()[0] if len(written.bindings()) == 1 else written
     chooses = any(written.find(cst.IfExp, cst.BooleanOperation, cst.Call, cst.Modulo))
     texts = [each.code for each in written.find(cst.SimpleString, cst.FormattedStringText)]
     parts = [part.as_(str) or "" for part in ingredients(text)]
