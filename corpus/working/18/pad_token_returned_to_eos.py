@@ -1,0 +1,13 @@
+"""The added pad token is replaced by the EOS token before anything is padded."""
+
+import torch
+from transformers import AutoModelForCausalLM, AutoTokenizer
+
+tokenizer = AutoTokenizer.from_pretrained("distilbert/distilgpt2")
+model = AutoModelForCausalLM.from_pretrained("distilbert/distilgpt2")
+tokenizer.add_special_tokens({"pad_token": "[PAD]"})
+tokenizer.pad_token = tokenizer.eos_token
+batch = tokenizer(["one two", "three"], padding="max_length", truncation=True, max_length=16, return_tensors="pt")
+optimizer = torch.optim.SGD(model.parameters(), lr=1e-4)
+model(**batch, labels=batch["input_ids"]).loss.backward()
+optimizer.step()
