@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,15 +10,13 @@ from functools import cached_property
 from ftfix.analysis.data import Dataset, Splits
 from ftfix.analysis.proof.earlier import Path
 from ftfix.analysis.proof.handlers import Handlers
-from ftfix.analysis.proof.program import Function, name_of, start_of, text_of
+from ftfix.analysis.proof.program import Function, name_of, start_of
 from ftfix.analysis.proof.reach import Reach
+from ftfix.analysis.proof.rows import keeps_its_rows
 from ftfix.analysis.proof.script import Script
-from ftfix.analysis.proof.state import is_plain_data_call, keeps_its_rows
+from ftfix.analysis.proof.state import is_plain_data_call
 from ftfix.analysis.sites import Site
 from ftfix.analysis.values import Call
-
-_FIRST_ROWS = re.compile(r"range\([1-9]\d*\)")
-_WRITES_DATA = ("write", "write_text", "write_bytes", "touch", "to_csv", "to_json", "to_parquet", "save_to_disk")
 
 
 @dataclass(frozen=True)
@@ -46,13 +43,13 @@ class Route:
     def doubts(self, errors: Sequence[str] = ()) -> Iterator[str]:
         """`errors` are the classes that the fault raises, where they are known."""
         script, handlers = self.script, Handlers(self.script.program, errors)
-        yield from harmless(self.earlier(script.unlisted))
         for path in self._paths:
             yield from _passed(Reach(script.forks, handlers, is_imported=script.is_imported).obstacles(path))
             function = script.program.scope(path[0])
             if isinstance(function, Function) and not script.is_imported and function.body[0] not in script.runnable:
                 yield from _passed([function])
         yield from _passed(self._exits(handlers))
+        yield from harmless(self.earlier(script.unlisted))
         yield from self._row_doubts()
 
     def _exits(self, handlers: Handlers) -> Iterator[ast.AST]:
@@ -82,22 +79,10 @@ class Route:
             names = set(map(name_of, ast.walk(node))) - {""}
             given = (each for each in scopes if name_of(each) in names or program.holds(node, each))
             is_mapped = call.last == "map" and (any(given) or self._runs_inside(call))
-            if (is_mapped or call.site in self.sites) and (
-                self._may_make_empty_data or not keeps_its_rows(facts, call)
-            ):
+            if (is_mapped or call.site in self.sites) and not keeps_its_rows(facts, call):
                 yield f"the dataset on line {start_of(node)[0]} has rows"
             if is_mapped and (is_lazy(self.script, self.sites) or not is_plain_data_call(call)):
                 yield f"the `map` on line {start_of(node)[0]} calls its function"
-
-    @property
-    def _may_make_empty_data(self) -> bool:
-        """Whether the script writes the files that it reads, or selects rows other than the first few."""
-        program = self.script.program
-        selections = filter(None, map(program.call_of, program.named("select")))
-        others = (each for each in selections if not _FIRST_ROWS.fullmatch(", ".join(map(ast.unparse, each.args))))
-        writes = (each for name in _WRITES_DATA for each in program.named(name))
-        modes = (each for each in program.all(ast.Constant) if text_of(each) in ("w", "wb", "x", "w+"))
-        return any(self.earlier([*others, *writes, *modes]))
 
     def _runs_inside(self, call: Call) -> bool:
         step = call.site.step

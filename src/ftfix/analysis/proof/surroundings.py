@@ -13,7 +13,7 @@ from ftfix.analysis.values import Call, Thing
 _WRITES_FILES = re.compile(
     r"(shutil|subprocess)\..*|os\.(replace|renames?|(sym)?link|system|popen|f?chdir)|contextlib\.chdir"
     r"|(.*\.)?(save_\w+|\w+_download|write_(bytes|text)|(sym|hard)link_to|extract(all)?"
-    r"|to_json|savetxt|tofile|FileIO|FileHandler|urlretrieve)"
+    r"|to_(json\w*|csv|parquet)|save|touch|savetxt|tofile|FileIO|FileHandler|urlretrieve)"
 )
 _USUAL_CLASS = re.compile(
     r"(GPT2|GPTNeoX?|(?:Distil)?Bert|(?:XLM)?Roberta|Albert|Electra|T5|Llama|Mistral)(Tokenizer(Fast)?|\w*Model|For\w+)"
@@ -30,7 +30,7 @@ def unusual_loads(facts: Facts, loaded: Pretrained) -> Iterator[Site]:
     chooses_class = may_bring_code or any(name in call.kwargs for name in _CHOOSE_THE_CLASS)
     if has_own_config or chooses_class or not _is_usual_class(loaded):
         yield call.site
-    yield from (each.site for each in facts.calls if each.site.time < call.site.time and _writes_files(each))
+    yield from (each.site for each in facts.calls if each.site.time < call.site.time and writes_files(each))
 
 
 def _is_usual_class(loaded: Pretrained) -> bool:
@@ -42,7 +42,7 @@ def _is_usual_class(loaded: Pretrained) -> bool:
     return named is not None
 
 
-def _writes_files(call: Call) -> bool:
+def writes_files(call: Call) -> bool:
     if call.last == "open":
         return call.value("mode", 0 if call.receiver else 1, default="r").as_(str) not in ("r", "rb", "rt")
     # A path's `replace` takes one argument, and a text's takes two.

@@ -10,8 +10,9 @@ from ftfix.analysis.first_use import first_use
 from ftfix.analysis.proof.constants import changes_in_place, worked_out
 from ftfix.analysis.proof.language import unlisted_for_values
 from ftfix.analysis.proof.route import Route, harmless, is_lazy
+from ftfix.analysis.proof.runs import unusual_runs
 from ftfix.analysis.proof.script import Script, sites_among
-from ftfix.analysis.proof.state import unfollowed, unusual_runs
+from ftfix.analysis.proof.state import unfollowed
 from ftfix.analysis.proof.surroundings import unusual_loads
 from ftfix.analysis.sites import Place, Site
 from ftfix.analysis.training import Model, Pretrained, Trainer
