@@ -1,0 +1,19 @@
+"""The argument is read before the later argument rebinds its name."""
+
+from datasets import Dataset
+from transformers import GPT2Config, GPT2LMHeadModel, Trainer, TrainingArguments
+
+strategy = "no"
+
+
+def run_name():
+    global strategy
+    strategy = "none"
+    return "saving-" + strategy
+
+
+model = GPT2LMHeadModel(GPT2Config(n_layer=1, n_embd=16, n_head=2))
+rows = Dataset.from_dict({"input_ids": [[5, 6, 7], [8, 9, 10]], "labels": [[5, 6, 7], [8, 9, 10]]})
+args = TrainingArguments("out", max_steps=1, save_strategy=strategy, run_name=run_name())
+trainer = Trainer(model=model, args=args, train_dataset=rows)
+trainer.train()

@@ -1,0 +1,23 @@
+"""Each call returns what it is given, and only the last result is used."""
+
+import torch
+from peft import LoraConfig, get_peft_model
+from transformers import GPT2Config, GPT2LMHeadModel
+
+def noted(value):
+    print("option:", value)
+    return value
+
+
+bias = noted("None")
+noted("None"), noted("None"), noted("None")
+noted("None"), noted("None"), noted("None")
+noted("None"), noted("None"), noted("None")
+noted("None"), noted("None"), noted("None")
+bias = noted("none")
+model = GPT2LMHeadModel(GPT2Config(n_layer=1, n_embd=16, n_head=2))
+model = get_peft_model(model, LoraConfig(target_modules=["c_attn"], bias=bias))
+ids = torch.tensor([[5, 6, 7]])
+optimizer = torch.optim.SGD(model.parameters(), lr=1e-4)
+model(ids, labels=ids).loss.backward()
+optimizer.step()

@@ -1,0 +1,26 @@
+"""The helper writes the valid strategy before it raises, and the caller goes on."""
+
+import os
+
+from datasets import Dataset
+from transformers import GPT2Config, GPT2LMHeadModel, Trainer, TrainingArguments
+
+strategy = "none"
+
+
+def check_disk():
+    global strategy
+    if not os.path.isdir("checkpoints"):
+        strategy = "no"
+        raise FileNotFoundError("checkpoints")
+
+
+try:
+    check_disk()
+except FileNotFoundError:
+    print("saving is off")
+model = GPT2LMHeadModel(GPT2Config(n_layer=1, n_embd=16, n_head=2))
+rows = Dataset.from_dict({"input_ids": [[5, 6, 7], [8, 9, 10]], "labels": [[5, 6, 7], [8, 9, 10]]})
+args = TrainingArguments("out", max_steps=1, save_strategy=strategy)
+trainer = Trainer(model=model, args=args, train_dataset=rows)
+trainer.train()
