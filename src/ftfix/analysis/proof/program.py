@@ -7,7 +7,7 @@ import re
 import sys
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeVar
 
@@ -36,6 +36,7 @@ class Program:
         self._parents: dict[ast.AST, ast.AST] = {}
         self._by_type: dict[type, list[ast.AST]] = defaultdict(list)
         self._named: dict[str, list[ast.AST]] = defaultdict(list)
+        self._variables: dict[str, dict[ast.AST | None, list[ast.AST]]] = {}
         waiting: list[ast.AST] = [*self._trees.values()]
         while waiting:
             node = waiting.pop()
@@ -141,17 +142,24 @@ class Program:
 
     def mentions(self, name: ast.AST) -> list[ast.AST]:
         """Return every place that reads or binds this very variable."""
-        found = [each for each in self.named(name_of(name)) if not isinstance(each, ast.Attribute | ast.keyword)]
-        declared = self.all(ast.Global, ast.Nonlocal)
-        shared = {self.scope(each) for each in declared if name_of(name) in vars(each)["names"]}
+        if name_of(name) not in self._variables:
+            self._variables[name_of(name)] = self._by_owner(name_of(name))
+        variables = self._variables[name_of(name)]
+        return variables.get(self._owner(name, variables), [])
+
+    def _by_owner(self, name: str) -> dict[ast.AST | None, list[ast.AST]]:
+        """Sort a name's places by the function whose variable they mean. None stands for the modules."""
+        found = [each for each in self.named(name) if not isinstance(each, ast.Attribute | ast.keyword)]
+        shared = {self.scope(each) for each in self.all(ast.Global, ast.Nonlocal) if name in vars(each)["names"]}
         owners = {self.scope(each) for each in found if binds(each)} - shared
+        variables: dict[ast.AST | None, list[ast.AST]] = {owner: [] for owner in owners}
+        for each in found:
+            variables.setdefault(self._owner(each, owners), []).append(each)
+        return variables
 
-        def owner(node: ast.AST) -> ast.AST | None:
-            functions = (each for each in self.ancestors(node) if isinstance(each, Function | ast.Lambda))
-            return next((each for each in functions if each in owners), None)
-
-        wanted = owner(name)
-        return [each for each in found if owner(each) is wanted]
+    def _owner(self, node: ast.AST, owners: Container[ast.AST | None]) -> ast.AST | None:
+        functions = (each for each in self.ancestors(node) if isinstance(each, Function | ast.Lambda))
+        return next((each for each in functions if each in owners), None)
 
     def paths(self, node: ast.AST) -> list[str]:
         """Return the dotted names that this stands for, if it is an imported name or an attribute of one."""
