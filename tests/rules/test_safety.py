@@ -120,6 +120,20 @@ def test_an_added_token_is_an_error_only_where_the_text_holds_it(text, verdict):
     assert (finding.severity, finding.fix.safety) == verdict
 
 
+@pytest.mark.parametrize(("second", "rules"), [("<x>", []), ("<y>", ["embeddings-not-resized"])])
+def test_a_token_that_is_added_again_needs_no_second_resize(second, rules):
+    code = f"""
+        from transformers import AutoModelForCausalLM, AutoTokenizer
+        tokenizer = AutoTokenizer.from_pretrained("distilbert/distilgpt2")
+        model = AutoModelForCausalLM.from_pretrained("distilbert/distilgpt2")
+        tokenizer.add_tokens(["<x>"])
+        model.resize_token_embeddings(len(tokenizer))
+        tokenizer.add_tokens(["{second}"])
+        model(**tokenizer("<x> <y>", return_tensors="pt"))
+    """
+    assert [finding.rule for finding in lint(write("train.py", code)).findings] == rules
+
+
 @pytest.mark.parametrize("data", ["pandas.read_csv('dev.csv')", "torch.utils.data.DataLoader([1])"])
 def test_wrong_evaluation_data_is_left_to_a_run_to_prove(data):
     code = f"""

@@ -44,8 +44,14 @@ def on_code(case: Case) -> Iterator[Hit]:
         resizes = case.facts.calls_to(".resize_token_embeddings", ".set_input_embeddings")
         resizes = [call for call in resizes if call.receiver is model or not isinstance(call.receiver, Model)]
         resizes = [call for call in resizes if not case.match or call.site.time < use.site.time]
-        if all(_falls_short(call, added[-1]) for call in resizes) and (hit := _judge(case, use, added, resizes)):
+        if all(_falls_short(call, _last_new(added)) for call in resizes) and (hit := _judge(case, use, added, resizes)):
             yield hit
+
+
+def _last_new(added: list[Addition]) -> Addition:
+    """A token that is added again keeps its id."""
+    tokens = [each.token for each in added]
+    return [each for at, each in enumerate(added) if each.token is None or each.token not in tokens[:at]][-1]
 
 
 def _falls_short(resize: Call, last: Addition) -> bool:
@@ -73,7 +79,8 @@ def _judge(case: Case, use: Use, added: list[Addition], resizes: list[Call]) -> 
     crashes = case.match is not None or padded_with or _is_in_the_text(case, added)
     assumes = "" if crashes else _NEEDED
     size, rows = known.tokenizer_size, known.embedding_rows
-    is_plain = size >= rows and _keeps_the_ids(use) and all(_takes_own_size(use, each) for each in resizes)
+    covers_none = all(_takes_own_size(use, each) and _falls_short(each, added[0]) for each in resizes)
+    is_plain = size >= rows and _keeps_the_ids(use) and covers_none
     only_if = "" if is_plain and _is_in_every_row(use, added) else "a new token reaches the model"
     tokens = list(dict.fromkeys(each.token for each in added))
     if None not in tokens and size + len(tokens) <= rows:

@@ -11,7 +11,11 @@ from ftfix.analysis.proof.language import is_only_read
 from ftfix.analysis.proof.program import Program, name_of, text_of
 
 _EXITS = ("exit", "quit", "_exit", "SystemExit")
-_ENDS_THE_SCRIPT = re.compile(r"(typer|absl\.app)\.run|os\.(kill\w*|fork\w*|exec\w+|abort)")
+_ENDS_THE_SCRIPT = re.compile(
+    r"(typer|absl\.app)\.run|os\.(kill\w*|fork\w*|exec\w+|abort)"
+    r"|(?!hydra\.).*\.(\w*main_*|test|cli|\w+_command)"
+)
+_ASKS_FOR_HELP = re.compile(r"[-+]h|--h(e|el|elp)?|--version")
 _PARSES_FLAGS = re.compile(r"parse_(known_)?(intermixed_)?args")
 _TRAINS_BY_HAND = (
     *("backward", "autograd", "grad", "step", "fit", "partial_fit", "training_step", "_inner_training_loop"),
@@ -35,7 +39,10 @@ def clean_exits(program: Program) -> Iterator[ast.AST]:
         if isinstance(node, ast.Name | ast.Attribute) and not (is_caught or (call and is_failure(program, call))):
             yield call or node
     yield from (alias for alias in program.all(ast.alias) if alias.asname and alias.name in _EXITS)
-    yield from (use for use, path in program.imported_uses if _ENDS_THE_SCRIPT.fullmatch(path))
+    foreign = ((use, path) for use, path in program.imported_uses if not program.is_own(path))
+    yield from (use for use, path in foreign if _ENDS_THE_SCRIPT.fullmatch(path))
+    flags = (each for each in program.all(ast.Constant) if _ASKS_FOR_HELP.fullmatch(text_of(each) or ""))
+    yield from (each for each in flags if name_of(getattr(program.parent(each), "func", each)) != "add_argument")
 
 
 def is_failure(program: Program, call: ast.Call) -> bool:
@@ -56,7 +63,9 @@ def training(program: Program, *, by_hand: bool = False) -> Iterator[ast.AST]:
     """Yield what may train a model."""
     names = _TRAINS_BY_HAND if by_hand else (*_TRAINS_BY_HAND, "train", "hyperparameter_search")
     yield from (each for name in names for each in program.named(name) if isinstance(each, ast.Attribute))
-    yield from (use for use, path in program.imported_uses if path.startswith(("torch.autograd", "torch.func.")))
+    yield from (
+        use for use, path in program.imported_uses if path.startswith(("torch.autograd", "torch.func.", "torch.linalg"))
+    )
     yield from filter(_changes_a_weight, program.all(ast.AugAssign))
     for call in filter(None, map(program.call_of, program.builtin("getattr"))):
         yield from (each for each in call.args if text_of(each) in names)

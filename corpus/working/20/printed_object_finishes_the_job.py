@@ -1,0 +1,22 @@
+"""Printing the job in the handler runs it, and it ends the script well."""
+
+from datasets import Dataset
+from transformers import GPT2Config, GPT2LMHeadModel, Trainer, TrainingArguments
+
+
+class Job:
+    def __str__(self):
+        rows = Dataset.from_dict({"input_ids": [[5, 6, 7], [8, 9, 10]], "labels": [[5, 6, 7], [8, 9, 10]]})
+        model = GPT2LMHeadModel(GPT2Config(n_layer=1, n_embd=16, n_head=2))
+        args = TrainingArguments("out", max_steps=1, save_strategy="no")
+        trainer = Trainer(model=model, args=args, train_dataset=rows)
+        trainer.train()
+        raise SystemExit
+
+
+job = Job()
+try:
+    from peft import prepare_model_for_int8_training
+except ImportError:
+    print(job)
+    raise

@@ -1,0 +1,13 @@
+"""A shallow copy is another object, which trl accepts as the reference."""
+
+import copy
+from datasets import Dataset
+from transformers import AutoTokenizer, GPT2Config, GPT2LMHeadModel
+from trl import DPOConfig, DPOTrainer
+
+tokenizer = AutoTokenizer.from_pretrained("distilbert/distilgpt2")
+model = GPT2LMHeadModel(GPT2Config(n_layer=1, n_embd=16, n_head=2))
+rows = Dataset.from_dict({"prompt": ["a", "b"], "chosen": [" cat", " dog"], "rejected": [" hat", " log"]})
+args = DPOConfig("out", max_steps=1, save_strategy="no", bf16=False, gradient_checkpointing=False)
+trainer = DPOTrainer(model=model, ref_model=copy.copy(model), args=args, train_dataset=rows, processing_class=tokenizer)
+trainer.train()

@@ -1,0 +1,14 @@
+"""The token has its row by the time that it is made the pad token."""
+
+import torch
+from transformers import AutoModelForCausalLM, AutoTokenizer
+
+tokenizer = AutoTokenizer.from_pretrained("distilbert/distilgpt2")
+model = AutoModelForCausalLM.from_pretrained("distilbert/distilgpt2")
+tokenizer.add_tokens(["[PAD]"])
+model.resize_token_embeddings(len(tokenizer))
+tokenizer.add_special_tokens({"pad_token": "[PAD]"})
+batch = tokenizer(["a cat", "a dog"], padding="max_length", max_length=16, return_tensors="pt")
+optimizer = torch.optim.SGD(model.parameters(), lr=1e-4)
+model(**batch, labels=batch["input_ids"]).loss.backward()
+optimizer.step()
