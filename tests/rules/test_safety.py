@@ -134,6 +134,16 @@ def test_a_token_that_is_added_again_needs_no_second_resize(second, rules):
     assert [finding.rule for finding in lint(write("train.py", code)).findings] == rules
 
 
+@pytest.mark.parametrize(
+    ("options", "truncates"),
+    [("max_length=4", True), ("max_length=4, truncation=None", True), ("max_length=None", False), ("", False)],
+)
+def test_none_is_the_same_as_no_option_of_a_tokenizer(options, truncates):
+    code = f"import transformers\ntransformers.AutoTokenizer.from_pretrained('gpt2')('a', {options})"
+    [encoding] = open_script(write("train.py", code), Workspace(), environment_of("current")).facts.encodings
+    assert encoding.truncates is truncates
+
+
 @pytest.mark.parametrize("data", ["pandas.read_csv('dev.csv')", "torch.utils.data.DataLoader([1])"])
 def test_wrong_evaluation_data_is_left_to_a_run_to_prove(data):
     code = f"""

@@ -184,7 +184,7 @@ def _is_in_every_row(use: Use, added: list[Addition]) -> bool:
     if encoding.padding == "max_length" and len(pads) == 1 and any(each.role == "pad_token" for each in new):
         sizes = [len(str(row).encode()) for row in known_rows(encoding.text)]
         return bool(sizes) and max(sizes) < room
-    is_cut = encoding.truncates is not False
+    is_cut = encoding.truncates is not False or "max_length" in call.kwargs
     if not _has_all_its_parts(encoding.text, call.entry("text", 0)):
         return False
     rows = encoding.text.items if isinstance(encoding.text, Seq) and use.trainer else [encoding.text]

@@ -145,9 +145,10 @@ class Encoding:
     def truncates(self) -> bool | None:
         if self.reshaped:
             return None
-        if self.call.entry("truncation") is None and self.call.complete:
+        if self.call.value("truncation").is_none:
             # A max_length truncates by itself, but only while padding is off.
-            return None if self.padding == "unknown" else "max_length" in self.call.kwargs and self.padding == "none"
+            has_limit = not self.call.value("max_length").is_none
+            return None if self.padding == "unknown" else has_limit and self.padding == "none"
         value = self.call.value("truncation")
         return value.truth and value.as_(str) != "do_not_truncate"
 

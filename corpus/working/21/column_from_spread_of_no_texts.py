@@ -1,0 +1,14 @@
+"""The list spreads an empty tuple, so the dataset has no row for the old encoder."""
+
+from datasets import Dataset
+from transformers import AutoTokenizer, GPT2Config, GPT2LMHeadModel, Trainer, TrainingArguments
+
+tokenizer = AutoTokenizer.from_pretrained("distilbert/distilgpt2")
+EXTRA = ()
+notes = Dataset.from_dict({"text": [*EXTRA]})
+notes = notes.map(lambda row: tokenizer.encode_plus(row["text"]))
+rows = Dataset.from_dict({"input_ids": [[5, 6, 7], [8, 9, 10]], "labels": [[5, 6, 7], [8, 9, 10]]})
+model = GPT2LMHeadModel(GPT2Config(n_layer=1, n_embd=16, n_head=2))
+args = TrainingArguments("out", max_steps=1, save_strategy="no")
+trainer = Trainer(model=model, args=args, train_dataset=rows)
+trainer.train()

@@ -1,0 +1,14 @@
+"""Multiplying in place turns each new pad id into zero before the model sees it."""
+
+import torch
+from transformers import AutoModelForCausalLM, AutoTokenizer
+
+tokenizer = AutoTokenizer.from_pretrained("distilbert/distilgpt2")
+model = AutoModelForCausalLM.from_pretrained("distilbert/distilgpt2")
+tokenizer.add_special_tokens({"pad_token": "[PAD]"})
+batch = tokenizer(["a cat", "a dog"], padding="max_length", max_length=16, return_tensors="pt")
+ids = batch["input_ids"]
+ids *= batch["attention_mask"]
+optimizer = torch.optim.SGD(model.parameters(), lr=1e-4)
+model(**batch, labels=batch["input_ids"]).loss.backward()
+optimizer.step()

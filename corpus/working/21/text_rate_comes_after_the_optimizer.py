@@ -1,0 +1,12 @@
+"""The optimizer and its schedule exist by the time that the rate becomes text."""
+
+from datasets import Dataset
+from transformers import GPT2Config, GPT2LMHeadModel, Trainer, TrainingArguments
+
+rows = Dataset.from_dict({"input_ids": [[5, 6, 7], [8, 9, 10]], "labels": [[5, 6, 7], [8, 9, 10]]})
+model = GPT2LMHeadModel(GPT2Config(n_layer=1, n_embd=16, n_head=2))
+args = TrainingArguments("out", max_steps=1, save_strategy="no")
+trainer = Trainer(model=model, args=args, train_dataset=rows)
+trainer.create_optimizer()
+args.learning_rate = "5e-5"
+trainer.train()
