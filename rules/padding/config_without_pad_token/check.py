@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ftfix.knowledge.api import UNKNOWN, Case, Hit, Safe, Seq, Use, Value, certain_if, insert_between
+from ftfix.knowledge.api import UNKNOWN, Case, Field, Hit, Safe, Seq, Use, Value, certain_if, insert_between
 from ftfix.knowledge.shared.head_choice import DECODERS, model_type
 from ftfix.knowledge.shared.row_conditions import TAKES_A_PART, if_several_rows
 
@@ -43,9 +43,12 @@ def _takes_a_part(case: Case) -> bool:
 
 
 def _texts(use: Use) -> Value:
-    if use.encoding is None or (use.encoding.mapping is None and "is_split_into_words" in use.encoding.call.kwargs):
+    """A batched `map` may join rows, unless the dataset keeps one of its first columns."""
+    if use.encoding is None:
         return UNKNOWN
-    return use.encoding.text
+    columns = use.trainer.dataset.columns.values() if use.trainer and use.trainer.dataset else ()
+    keeps_rows = use.encoding.mapping is None or any(isinstance(each, Field) for each in columns)
+    return use.encoding.text if keeps_rows and not use.encoding.reshaped else UNKNOWN
 
 
 def _batches(use: Use) -> bool:

@@ -10,24 +10,20 @@ from ftfix.knowledge.api import (
     Case,
     Certainty,
     Edit,
-    Entry,
     Field,
     Hit,
     Member,
     Model,
     Node,
     Safe,
-    Seq,
+    Site,
     Tokens,
     Use,
-    Value,
     certain_if,
-    ingredients,
     name_at,
     set_code,
 )
 from ftfix.knowledge.shared.resizing import resize_after
-from ftfix.knowledge.shared.row_conditions import known_rows
 
 _BRACKETED = re.compile(r"<\|?/?\w+\|?>|\[/?\w+\]")
 _NEEDED = "the model is to get the added tokens"
@@ -169,47 +165,40 @@ def _keeps_the_ids(use: Use) -> bool:
 
 
 def _is_in_every_row(use: Use, added: list[Addition]) -> bool:
+    """Say whether each row is one text that is written with a new token in it, where no truncation reaches."""
     encoding, known = use.encoding, use.tokenizer.checkpoint
-    if encoding is None or encoding.reshaped or known is None or use.tokenizer.assigned("truncation_side"):
+    if encoding is None or known is None or encoding.reshaped or encoding.mapping == "batch":
         return False
-    call = encoding.call
-    if len(call.args) > 1 or {"text_pair", "text_target"} & set(call.kwargs):  # they share the length
+    call, text = encoding.call, encoding.call.entry("text", 0)
+    is_alone = len(call.args) <= 1 and {"text_pair", "text_target"}.isdisjoint(call.kwargs)
+    if not (text and text.site and is_alone and not call.site.branches) or use.tokenizer.assigned("truncation_side"):
         return False
-    new = [each for each in added if each.token and known.has_token(each.token) is False]
+    literals = _literals(_written(text.site))
+    if encoding.truncates is not False or "max_length" in call.kwargs:
+        # A text has at most one token for each byte, one that marks its start, and two special ones.
+        room = max(0, (call.value("max_length").as_(int) or 0) - 3)
+        literals = [start.encode()[:room].decode(errors="ignore") for start in literals[:1]]
+    earlier = (each.token for each in added if each.token and each.site.time < call.site.time)
     # A token without brackets of its own may be a part of an older one, which wins.
-    new = [each for each in new if each.site.time < call.site.time and _BRACKETED.fullmatch(str(each.token))]
-    # A text has at most one token for each byte, one that marks its start, and two special ones.
-    room = max(0, (call.value("max_length").as_(int) or 0) - 3)
-    pads = [each for each in use.tokenizer.assignments if each.name.startswith("pad_token")]
-    if encoding.padding == "max_length" and len(pads) == 1 and any(each.role == "pad_token" for each in new):
-        sizes = [len(str(row).encode()) for row in known_rows(encoding.text)]
-        return bool(sizes) and max(sizes) < room
-    is_cut = encoding.truncates is not False or "max_length" in call.kwargs
-    if not _has_all_its_parts(encoding.text, call.entry("text", 0)):
-        return False
-    rows = encoding.text.items if isinstance(encoding.text, Seq) and use.trainer else [encoding.text]
-    return bool(rows) and all(_holds_one(row, new, room if is_cut else None) for row in rows)
+    new = [token for token in earlier if known.has_token(token) is False and _BRACKETED.fullmatch(token)]
+    return any(token in literal for token in new for literal in literals)
 
 
-def _has_all_its_parts(text: Value, entry: Entry | None) -> bool:
-    """A text's ingredients are all that it may hold. It does hold them if one expression only joins them."""
-    if text.as_(str) is not None or (isinstance(text, Seq) and text.strings()):
-        return True
-    if entry is None or entry.site is None:
-        return False
-    written = Node.at(entry.site)
-    if sum(name == written.code for _, name, _ in entry.site.step.scope.history) == 1:
-        written = written.bindings()[0] if len(written.bindings()) == 1 else written
-    chooses = any(written.find(cst.IfExp, cst.BooleanOperation, cst.Call, cst.Modulo))
-    texts = [each.code for each in written.find(cst.SimpleString, cst.FormattedStringText)]
-    parts = [part.as_(str) or "" for part in ingredients(text)]
-    tokens = [token for part in parts for token in _BRACKETED.findall(part)]
-    return not chooses and all(any(token in each for each in texts) for token in tokens)
+def _written(site: Site) -> cst.CSTNode:
+    """Return the expression at the site, or the only one that its variable is given."""
+    node = Node.at(site)
+    is_set_once = sum(name == node.code for _, name, _ in site.step.scope.history) == 1
+    assignment = node.bindings()[0].syntax if is_set_once and len(node.bindings()) == 1 else None
+    return assignment.value if isinstance(assignment, cst.Assign) else node.syntax
 
 
-def _holds_one(text: Value, new: list[Addition], room: int | None) -> bool:
-    parts = [part for part in ingredients(text) if part.as_(str) != ""][: None if room is None else 1]
-    return any(str(each.token).encode() in (part.as_(str) or "").encode()[:room] for each in new for part in parts)
+def _literals(text: cst.CSTNode) -> list[str]:
+    """Return the parts of a string, an f-string or a sum of them. Each part that is not written out is empty."""
+    if isinstance(text, cst.BinaryOperation) and isinstance(text.operator, cst.Add):
+        return _literals(text.left) + _literals(text.right)
+    if isinstance(text, cst.FormattedString):
+        return [each.value if isinstance(each, cst.FormattedStringText) else "" for each in text.parts]
+    return [value if isinstance(text, cst.SimpleString) and isinstance(value := text.evaluated_value, str) else ""]
 
 
 def _pads_with(case: Case, use: Use, added: list[Addition]) -> bool:

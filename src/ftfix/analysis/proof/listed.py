@@ -18,7 +18,7 @@ _MODEL_OPTIONS = (
 _TOKENIZER_OPTIONS = rf"{_LOADING}|use_fast|padding_side|pad_token|add_eos_token|do_lower_case"
 ENCODING_OPTIONS = (
     r"text(_pair|_target)?|padding|truncation|max_length|return_(tensors|attention_mask|offsets_mapping)"
-    r"|add_special_tokens|is_split_into_words"
+    r"|add_special_tokens"
 )
 _SETTINGS = (
     r"(overwrite_)?output_dir|num_train_epochs|max_steps|per_device_(train|eval)_batch_size|learning_rate|optim"
@@ -54,7 +54,7 @@ OTHER_OPTIONS = (
 
 _ONLY_READ = (
     r"builtins\.(print|len|str|repr|isinstance|hasattr|int|float|list|tuple|dict|set|zip|enumerate|range|min|max|sum"
-    r"|sorted|any|all)|datasets\.(Dataset\.from_(dict|list|pandas)|DatasetDict|concatenate_datasets|ClassLabel)"
+    r"|sorted|any|all)|datasets\.(Dataset\.from_(dict|list|pandas)|DatasetDict|ClassLabel)"
     r"|pandas\.(DataFrame|concat)|sklearn\.(metrics|model_selection)\.\w+|(tqdm|math|os\.path|logging)\..*|json\.dumps?"
     r"|numpy\.(array|argmax|mean|where|unique|random\.seed)|torch\.(tensor|save|argmax|max|softmax|sigmoid|device)"
     r"|torch\.((cuda\.)?manual_seed\w*|optim\..*|utils\.data\.\w+|nn\.(parallel\.)?\w*(DataParallel|Loss))"

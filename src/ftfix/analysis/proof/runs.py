@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ftfix.analysis.training import Trainer
+from ftfix.analysis.values import Thing
 
 
 def unusual_runs(trainer: Trainer) -> Iterator[str]:
@@ -15,6 +16,9 @@ def unusual_runs(trainer: Trainer) -> Iterator[str]:
         yield "the trainer's own methods do not handle it"
     if not (_has_steps(trainer) and trainer.called("train")):
         yield "the trainer trains"
+    collator = trainer.given("data_collator")
+    if not (collator.is_none or (isinstance(collator, Thing) and "DataCollator" in collator.call.last)):
+        yield "the collator hands on whole rows"
     if trainer.dataset is None:
         yield "the trainer's data is an ordinary dataset"
     if not trainer.given("eval_dataset").is_none and not _surely_evaluates(trainer):

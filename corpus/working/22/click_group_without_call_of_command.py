@@ -1,0 +1,23 @@
+"""The group runs by itself, and its old subcommand is not named."""
+
+import click
+from datasets import Dataset
+from transformers import GPT2Config, GPT2LMHeadModel, Trainer, TrainingArguments
+
+
+@click.group(invoke_without_command=True)
+def main():
+    rows = Dataset.from_dict({"input_ids": [[5, 6, 7], [8, 9, 10]], "labels": [[5, 6, 7], [8, 9, 10]]})
+    model = GPT2LMHeadModel(GPT2Config(n_layer=1, n_embd=16, n_head=2))
+    args = TrainingArguments("out", max_steps=1, save_strategy="no")
+    trainer = Trainer(model=model, args=args, train_dataset=rows)
+    trainer.train()
+
+
+@main.command()
+def legacy():
+    TrainingArguments("out", overwrite_output_dir=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,14 @@
+"""A backslash and a line break add nothing to the string, so it is false."""
+
+from datasets import Dataset
+from transformers import GPT2Config, GPT2LMHeadModel, Trainer, TrainingArguments
+
+RECIPE = """\
+"""
+if RECIPE:
+    args = TrainingArguments("out", overwrite_output_dir=True)
+rows = Dataset.from_dict({"input_ids": [[5, 6, 7], [8, 9, 10]], "labels": [[5, 6, 7], [8, 9, 10]]})
+model = GPT2LMHeadModel(GPT2Config(n_layer=1, n_embd=16, n_head=2))
+args = TrainingArguments("out", max_steps=1, save_strategy="no")
+trainer = Trainer(model=model, args=args, train_dataset=rows)
+trainer.train()

@@ -1,0 +1,15 @@
+"""The status is a multiple of 256 written as a shift, so the shell sees success."""
+
+from datasets import Dataset
+from transformers import GPT2Config, GPT2LMHeadModel, Trainer, TrainingArguments
+
+rows = Dataset.from_dict({"input_ids": [[5, 6, 7], [8, 9, 10]], "labels": [[5, 6, 7], [8, 9, 10]]})
+model = GPT2LMHeadModel(GPT2Config(n_layer=1, n_embd=16, n_head=2))
+args = TrainingArguments("out", max_steps=1, save_strategy="no")
+trainer = Trainer(model=model, args=args, train_dataset=rows)
+trainer.train()
+try:
+    TrainingArguments("out", overwrite_output_dir=True)
+except TypeError as error:
+    print(error)
+    raise SystemExit(-(1 << 8)) from error

@@ -1,0 +1,16 @@
+"""Neither set holds the other, so both comparisons are false."""
+
+from datasets import Dataset
+from transformers import GPT2Config, GPT2LMHeadModel, Trainer, TrainingArguments
+
+if not {"q", "v"} < {"k", "o", "v"}:
+    print("new layers")
+else:
+    args = TrainingArguments("out", overwrite_output_dir=True)
+if {"q", "v"} >= {"k"}:
+    args = TrainingArguments("out", overwrite_output_dir=True)
+rows = Dataset.from_dict({"input_ids": [[5, 6, 7], [8, 9, 10]], "labels": [[5, 6, 7], [8, 9, 10]]})
+model = GPT2LMHeadModel(GPT2Config(n_layer=1, n_embd=16, n_head=2))
+args = TrainingArguments("out", max_steps=1, save_strategy="no")
+trainer = Trainer(model=model, args=args, train_dataset=rows)
+trainer.train()

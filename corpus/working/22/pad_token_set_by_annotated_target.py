@@ -1,0 +1,12 @@
+"""An annotated assignment through a parenthesised walrus sets the pad token."""
+
+import torch
+from transformers import AutoModelForCausalLM, AutoTokenizer
+
+tokenizer = AutoTokenizer.from_pretrained("distilbert/distilgpt2")
+model = AutoModelForCausalLM.from_pretrained("distilbert/distilgpt2")
+(same := tokenizer).pad_token: str = tokenizer.eos_token
+batch = tokenizer(["a cat", "a big dog"], padding=True, return_tensors="pt")
+optimizer = torch.optim.SGD(model.parameters(), lr=1e-4)
+model(**batch, labels=batch["input_ids"]).loss.backward()
+optimizer.step()
