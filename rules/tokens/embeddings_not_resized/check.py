@@ -189,7 +189,9 @@ def _written(site: Site) -> cst.CSTNode:
     node = Node.at(site)
     is_set_once = sum(name == node.code for _, name, _ in site.step.scope.history) == 1
     assignment = node.bindings()[0].syntax if is_set_once and len(node.bindings()) == 1 else None
-    return assignment.value if isinstance(assignment, cst.Assign) else node.syntax
+    if isinstance(assignment, cst.Assign) and isinstance(assignment.targets[0].target, cst.Name):
+        return assignment.value
+    return node.syntax
 
 
 def _literals(text: cst.CSTNode) -> list[str]:
