@@ -178,9 +178,11 @@ def _is_in_every_row(use: Use, added: list[Addition]) -> bool:
         # A text has at most one token for each byte, one that marks its start, and two special ones.
         room = max(0, (call.value("max_length").as_(int) or 0) - 3)
         literals = [start.encode()[:room].decode(errors="ignore") for start in literals[:1]]
+    # Tokens without brackets of their own may overlap in the text, and an old one may then win.
+    if not all(_BRACKETED.fullmatch(each.token or "") for each in use.tokenizer.additions):
+        return False
     earlier = (each.token for each in added if each.token and each.site.time < call.site.time)
-    # A token without brackets of its own may be a part of an older one, which wins.
-    new = [token for token in earlier if known.has_token(token) is False and _BRACKETED.fullmatch(token)]
+    new = [token for token in earlier if known.has_token(token) is False]
     return any(token in literal for token in new for literal in literals)
 
 

@@ -7,19 +7,20 @@ import re
 import sys
 from collections.abc import Iterator
 
-from ftfix.analysis.proof.program import Function, Program, binds, is_special, name_of
+from ftfix.analysis.proof.program import Function, Program, binds, is_special, name_of, text_of
 
 _STANDARD_LIBRARY = re.compile(
     r"(__future__|abc|argparse|ast|base64|bisect|codecs|collections|configparser|copy|csv|dataclasses|datetime|decimal"
     r"|difflib|enum|fnmatch|fractions|getpass|glob|gzip|hashlib|heapq|html|http|io|itertools|json|locale|math"
     r"|multiprocessing|numbers|os|pathlib|platform|pprint|queue|random|re|resource|secrets|shlex|shutil|socket|sqlite3"
-    r"|statistics|string|struct|subprocess|tarfile|tempfile|textwrap|time|traceback|typing|unicodedata|urllib|uuid"
+    r"|statistics|string|struct|subprocess|tarfile|tempfile|textwrap|time|traceback|unicodedata|urllib|uuid"
     r"|warnings|xml|zipfile|zlib|distutils|concurrent|threading)\..*"
     r"|sys\.(argv|exit|path|platform|std(in|out|err)|version(_info)?|executable|maxsize|exc_info|float_info)(\..*)?"
     r"|contextlib\.(contextmanager|nullcontext|suppress|redirect_std(out|err))"
     r"|functools\.(partial|wraps|reduce|cache|lru_cache|cached_property)|logging\.(?!config).*|pickle\.(load|dumps?|\w+_PROTOCOL)"
     r"|gc\.collect|importlib\.(metadata.*|import_module|util\.find_spec)|inspect\.(signature|getfullargspec|is\w+)"
     r"|operator\.itemgetter|types\.SimpleNamespace|timeit\.default_timer|pdb\.set_trace"
+    r"|typing\.(?!get_type_hints|ForwardRef).*"
 )
 _REFLECTIVE_BUILTINS = ("exec", "eval", "compile", "globals", "locals", "help")
 _REFLECTIVE_ATTRIBUTES = re.compile(
@@ -37,6 +38,9 @@ def unlisted(program: Program) -> Iterator[ast.AST]:
     yield from (each for each in program.all(ast.MatchAs, ast.MatchStar) if vars(each)["name"])
     yield from (each for each in program.all(ast.MatchMapping) if each.rest)
     yield from _reflection(program)
+    yield from _quoted_code(program)
+    for binding in program.all(ast.NamedExpr):  # there it binds a name of the function around it
+        yield from [binding] if any(isinstance(each, _HAS_ITS_OWN_SCOPE) for each in program.ancestors(binding)) else []
     for name, nodes in program.names():
         if name.startswith("__"):
             yield from (each for each in nodes if not _is_plain_special(program, each))
@@ -89,6 +93,12 @@ def _reflection(program: Program) -> Iterator[ast.AST]:
     for call in filter(None, map(program.call_of, program.builtin("type"))):
         if not is_only_read(program, call):
             yield call
+
+
+def _quoted_code(program: Program) -> Iterator[ast.AST]:
+    """Yield the quoted annotations that call something. Whatever reads the types evaluates them."""
+    annotations = filter(None, (vars(each)["annotation"] for each in program.all(ast.arg, ast.AnnAssign)))
+    return (part for each in annotations for part in ast.walk(each) if "(" in (text_of(part) or ""))
 
 
 def _has_object(program: Program, builtin: ast.AST) -> bool:

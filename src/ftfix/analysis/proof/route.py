@@ -50,6 +50,7 @@ class Route:
                 yield from _passed([function])
         yield from _passed(self._exits(handlers))
         yield from harmless(self.earlier(script.unlisted))
+        yield from (f"the spelling of `{word}` makes no difference here" for word in script.respelled)
         yield from self._row_doubts()
 
     def _exits(self, handlers: Handlers) -> Iterator[ast.AST]:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ast
+import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -38,6 +40,12 @@ class Script:
     def unlisted(self) -> list[ast.AST]:
         program = self.program
         return [*unlisted(program), *changes_to_libraries(program), *unread_code(program, self.facts.packages)]
+
+    @cached_property
+    def respelled(self) -> list[str]:
+        """The words that Python reads as other ones if they are names, such as those with a ligature."""
+        words = (word for unit in self.facts.units if not unit.code.isascii() for word in re.findall(r"\w+", unit.code))
+        return [word for word in words if word.isidentifier() and not unicodedata.is_normalized("NFKC", word)]
 
     @cached_property
     def training(self) -> list[ast.AST]:

@@ -1,0 +1,13 @@
+"""Unpacking leaves only the text's first character, so the marker is never encoded."""
+
+import torch
+from transformers import AutoModelForCausalLM, AutoTokenizer
+
+tokenizer = AutoTokenizer.from_pretrained("distilbert/distilgpt2")
+model = AutoModelForCausalLM.from_pretrained("distilbert/distilgpt2")
+tokenizer.add_tokens(["<END>"])
+first, *rest = "猫 sleeps<END>"
+batch = tokenizer(first, return_tensors="pt")
+optimizer = torch.optim.SGD(model.parameters(), lr=1e-4)
+model(**batch, labels=batch["input_ids"]).loss.backward()
+optimizer.step()

@@ -1,0 +1,11 @@
+"""The setter replaces the rate that was given as text."""
+
+from datasets import Dataset
+from transformers import GPT2Config, GPT2LMHeadModel, Trainer, TrainingArguments
+
+rows = Dataset.from_dict({"input_ids": [[5, 6, 7], [8, 9, 10]], "labels": [[5, 6, 7], [8, 9, 10]]})
+model = GPT2LMHeadModel(GPT2Config(n_layer=1, n_embd=16, n_head=2))
+args = TrainingArguments("out", max_steps=1, save_strategy="no", learning_rate="1e-4")
+TrainingArguments.set_optimizer(args, learning_rate=1e-4)
+trainer = Trainer(model=model, args=args, train_dataset=rows)
+trainer.train()

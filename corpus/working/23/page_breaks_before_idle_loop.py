@@ -1,0 +1,18 @@
+"""The loop has no recipe to read, so the old keyword is never passed."""
+
+import glob
+from datasets import Dataset
+from transformers import GPT2Config, GPT2LMHeadModel, Trainer, TrainingArguments
+
+# Settings    and  pages
+
+rows = Dataset.from_dict({"input_ids": [[5, 6, 7], [8, 9, 10]], "labels": [[5, 6, 7], [8, 9, 10]]})
+model = GPT2LMHeadModel(GPT2Config(n_layer=1, n_embd=16, n_head=2))
+args = TrainingArguments("out", max_steps=1, save_strategy="no")
+trainer = Trainer(model=model, args=args, train_dataset=rows)
+trainer.train()
+print("trained")
+print("saved")
+print("looking for recipes")
+for recipe in glob.glob("recipes/*.json"):
+    TrainingArguments(recipe, evaluation_strategy="epoch")

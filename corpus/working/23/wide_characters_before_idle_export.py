@@ -1,0 +1,13 @@
+"""The comprehension has no folder to visit, so the wrong method is never called."""
+
+import glob
+from datasets import Dataset
+from transformers import GPT2Config, GPT2LMHeadModel, Trainer, TrainingArguments
+
+rows = Dataset.from_dict({"input_ids": [[5, 6, 7], [8, 9, 10]], "labels": [[5, 6, 7], [8, 9, 10]]})
+model = GPT2LMHeadModel(GPT2Config(n_layer=1, n_embd=16, n_head=2))
+args = TrainingArguments("out", max_steps=1, save_strategy="no")
+trainer = Trainer(model=model, args=args, train_dataset=rows)
+trainer.train()
+note = "学習が終わりました。保存先のフォルダーがあれば、そこへモデルを書き出します。なければ何もしません。"; done = [trainer.save_pretrained(each) for each in glob.glob("exports/*")]
+print(note, done)
