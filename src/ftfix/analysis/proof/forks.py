@@ -34,6 +34,15 @@ class Forks:
             if not any(self._holds(*side) for side in fork):
                 yield fork[0][0]
 
+    def worked_out(self, until: int) -> Iterator[ast.AST]:
+        """Yield the tests up to this time for which the interpreter left code out, though no constant decides them."""
+        for test in self.facts.tests:
+            node = self.program.at(test.site.span) if test.truth is not None and test.site.time <= until else None
+            user = self.program.parent(node) if node else None
+            leaves_nothing_out = isinstance(user, ast.Compare) or (isinstance(user, ast.For) and test.truth)
+            if node and not (leaves_nothing_out or self._holds(node, bool(test.truth))):
+                yield node
+
     def _forks(self, node: ast.AST) -> Iterator[Fork]:
         program, scope = self.program, self.program.scope(node)
         yield from ((side,) for side in self._sides(node, scope))

@@ -64,6 +64,7 @@ def value_doubts(route: Route, involved: Collection[Value | None], faults: Colle
         doubts += [store.site for store in facts.stores if store.name and store.site.time > sites[0].time]
     yield from harmless(script.nodes(doubts))
     yield from harmless(worked_out(script, until))
+    yield from harmless(script.forks.worked_out(until))
 
 
 def load_doubts(script: Script, loaded: Iterable[Pretrained]) -> Iterator[str]:
@@ -82,7 +83,11 @@ def _uses(facts: Facts, sites: list[Site]) -> list[Call]:
 
 
 def _hidden_variables(script: Script, sites: list[Site]) -> Iterator[ast.AST]:
-    """Yield the lambdas around the sites whose parameter has a variable's name. A rule may take one for the other."""
+    """Yield the lambdas and comprehensions that give a variable's name another meaning. A rule may confuse the two."""
+    scopes = dict.fromkeys(scope for call in script.facts.calls for scope in call.site.step.scope.chain())
+    loaded = {name for scope in scopes for _, name, value in scope.history if isinstance(value, Pretrained)}
+    targets = (each for clause in script.program.all(ast.comprehension) for each in ast.walk(clause.target))
+    yield from (each for each in targets if isinstance(each, ast.Name) and each.id in loaded)
     for site in sites:
         variables = site.step.scope.visible(site.time) if site.steps else {}
         around = (each for node in script.nodes([site]) for each in script.program.ancestors(node))
