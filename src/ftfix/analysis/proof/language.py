@@ -28,6 +28,7 @@ _REFLECTIVE_ATTRIBUTES = re.compile(
 )
 _PLAIN_SPECIAL_NAMES = re.compile(r"__(name|doc|version|file|len|getitem|repr|str|hash)__")
 _ONLY_DESCRIBE = {"__all__", "__version__", "__author__", "__slots__"}
+_RUNS_ITS_DATA = re.compile(r"yaml\.(unsafe_load\w*|C?(Unsafe)?Loader)")
 _ONLY_SHOW = ("print", "dump", "dumps", "dict", "str", "info", "sorted", "pprint", "format", "len")
 _IN_A_CLASS = ast.FunctionDef | ast.ClassDef | ast.Assign | ast.AnnAssign | ast.Expr | ast.Pass
 _HAS_ITS_OWN_SCOPE = ast.Lambda | ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
@@ -39,6 +40,8 @@ def unlisted(program: Program) -> Iterator[ast.AST]:
     yield from (each for each in program.all(ast.MatchMapping) if each.rest)
     yield from _reflection(program)
     yield from _quoted_code(program)
+    yield from (each for each in map(program.call_of, program.named("eval")) if each and (each.args or each.keywords))
+    yield from (use for use, path in program.imported_uses if _RUNS_ITS_DATA.fullmatch(path))
     for binding in program.all(ast.NamedExpr):  # there it binds a name of the function around it
         yield from [binding] if any(isinstance(each, _HAS_ITS_OWN_SCOPE) for each in program.ancestors(binding)) else []
     for name, nodes in program.names():

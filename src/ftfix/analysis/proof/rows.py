@@ -19,6 +19,7 @@ def keeps_its_rows(facts: Facts, use: Call) -> bool:
     made = [each.result for each in earlier if each.name.startswith(("datasets.Dataset.from_", "pandas.DataFrame"))]
     is_listed = all(each.name in _KEEP_ROWS and not each.value("batched").truth for each in steps)
     has_splits = all(each.values for each in earlier if each.name == "datasets.DatasetDict")
+    is_listed &= all(len(each.values) == 1 for each in earlier if each.name == "pandas.DataFrame")
     is_listed &= not any(map(writes_files, earlier))
     is_listed &= all(_selects_a_row(each) for each in steps if each.name == "select")
     return is_listed and has_splits and not any(map(_may_be_empty, (use.receiver, *made)))

@@ -23,7 +23,10 @@ _IS_A_SHIM = re.compile(r"compat|shim|patch|backport|polyfill")
 _CODE_FILE = re.compile(r"\S*\.py")
 _WRITES = ("write", "write_text", "writelines", "writestr", "copyfile", "symlink", "symlink_to")
 _USUAL = re.compile(r"numpy|pandas|sklearn|scipy|tqdm|wandb|yaml|matplotlib|seaborn|nltk|fire|bitsandbytes|PIL")
-_LIBRARY_CODE = re.compile(rf"(?m)^\s*(import|from) ({'|'.join(LIBRARIES)})\b")
+# A text may be code for `exec`, a formula, a YAML tag or a pickle.
+_CODE_IN_TEXT = re.compile(
+    rf"(?m)^\s*(import|from) ({'|'.join(LIBRARIES)})\b|setattr|builtins|import_module|!!python/|\.(__\w+__|pop|clear)\("
+)
 
 
 def changes_to_libraries(program: Program) -> Iterator[ast.AST]:
@@ -32,7 +35,7 @@ def changes_to_libraries(program: Program) -> Iterator[ast.AST]:
     for constant in program.all(ast.Constant):
         text = text_of(constant) or ""
         is_name = text.isidentifier() and is_special(text) and text not in ("__main__", "__version__", "__name__")
-        if is_name or (_LIBRARY_CODE.search(text) and not isinstance(program.parent(constant), ast.Expr)):
+        if is_name or (_CODE_IN_TEXT.search(text) and not isinstance(program.parent(constant), ast.Expr)):
             yield constant
     for node, owner, name in _stores(program):
         paths = [f"{path}.{name}" for path in program.paths(owner)]

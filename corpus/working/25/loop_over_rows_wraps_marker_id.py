@@ -1,0 +1,14 @@
+"""Each row is a view of the ids, and the in-place remainder brings the marker into range."""
+
+import torch
+from transformers import AutoModelForCausalLM, AutoTokenizer
+
+tokenizer = AutoTokenizer.from_pretrained("distilbert/distilgpt2")
+model = AutoModelForCausalLM.from_pretrained("distilbert/distilgpt2")
+tokenizer.add_tokens(["<END>"])
+batch = tokenizer("a cat<END>", return_tensors="pt")
+for row in batch["input_ids"]:
+    row %= 50257
+optimizer = torch.optim.SGD(model.parameters(), lr=1e-4)
+model(**batch, labels=batch["input_ids"]).loss.backward()
+optimizer.step()
