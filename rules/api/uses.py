@@ -366,8 +366,12 @@ def _path_fault(case: Case, libraries: Libraries, path: str, site: Site) -> Faul
     for count, step in enumerate(steps):
         if case.facts.patches.covers(".".join([package, *steps[: count + 1]])):
             return None
-        fault = _fault(case, libraries, Name("import", package, ".".join([package, *steps[:count]]), step))
+        name = Name("import", package, ".".join([package, *steps[:count]]), step)
+        fault = _fault(case, libraries, name)
         if fault is None:
+            is_an_object = libraries.works(name) and f"{name.owner}.{step}" not in libraries.names(package, "modules")
+            if is_an_object and count < len(steps) - 2:  # the history does not know what lies deep inside it
+                return None
             continue
         if is_shadowed(package, site) or (fault.absence.state == "unknown" and not fault.successor):
             return None

@@ -1,0 +1,22 @@
+"""The function writes the old ids back into its encoding before it returns it."""
+
+from datasets import Dataset
+from transformers import AutoModelForCausalLM, AutoTokenizer, Trainer, TrainingArguments
+
+tokenizer = AutoTokenizer.from_pretrained("distilbert/distilgpt2")
+model = AutoModelForCausalLM.from_pretrained("distilbert/distilgpt2")
+tokenizer.add_tokens(["<END>"])
+
+
+def encode(row):
+    encoded = tokenizer(row["text"] + "<END>", return_attention_mask=False)
+    for key in row:
+        encoded[key] = row[key]
+    return encoded
+
+
+rows = Dataset.from_dict({"text": ["a cat", "a dog"], "input_ids": [[5, 6, 7], [8, 9, 10]], "labels": [[5, 6, 7], [8, 9, 10]]})
+rows = rows.map(encode)
+args = TrainingArguments("out", max_steps=1, save_strategy="no")
+trainer = Trainer(model=model, args=args, train_dataset=rows)
+trainer.train()

@@ -1,0 +1,15 @@
+"""The mask token is the other tokenizer's separator, which its class supplies."""
+
+from datasets import Dataset
+from transformers import AutoModelForCausalLM, AutoTokenizer, DataCollatorForLanguageModeling, Trainer, TrainingArguments
+from transformers import RobertaTokenizer
+
+tokenizer = AutoTokenizer.from_pretrained("distilbert/distilgpt2")
+model = AutoModelForCausalLM.from_pretrained("distilbert/distilgpt2")
+other = RobertaTokenizer.from_pretrained("distilbert/distilgpt2")
+tokenizer.pad_token = tokenizer.eos_token
+tokenizer.mask_token = other.sep_token
+rows = Dataset.from_dict({"text": ["a cat sat here", "a big dog"]}).map(lambda row: tokenizer(row["text"]))
+args = TrainingArguments("out", max_steps=1, save_strategy="no")
+trainer = Trainer(model=model, args=args, train_dataset=rows, data_collator=DataCollatorForLanguageModeling(tokenizer, mlm_probability=0.9))
+trainer.train()
