@@ -369,8 +369,8 @@ def _path_fault(case: Case, libraries: Libraries, path: str, site: Site) -> Faul
         name = Name("import", package, ".".join([package, *steps[:count]]), step)
         fault = _fault(case, libraries, name)
         if fault is None:
-            is_an_object = libraries.works(name) and f"{name.owner}.{step}" not in libraries.names(package, "modules")
-            if is_an_object and count < len(steps) - 2:  # the history does not know what lies deep inside it
+            is_a_module = f"{name.owner}.{step}" in libraries.names(package, "modules")
+            if not is_a_module and count < len(steps) - 2:  # the history does not know what lies deep inside it
                 return None
             continue
         if is_shadowed(package, site) or (fault.absence.state == "unknown" and not fault.successor):

@@ -10,7 +10,8 @@ from ftfix.analysis.proof.program import Program, binds, name_of
 from ftfix.analysis.proof.script import Script
 from ftfix.analysis.values import Const, Map, Seq, Thing
 
-_JOINS_ITS_PARTS = ast.List | ast.Tuple | ast.Dict | ast.JoinedStr | ast.FormattedValue | ast.UnaryOp | ast.BinOp
+# No f-string is among them: the interpreter leaves its escapes as they are written.
+_JOINS_ITS_PARTS = ast.List | ast.Tuple | ast.Dict | ast.UnaryOp | ast.BinOp
 
 
 def worked_out(script: Script, until: int) -> Iterator[ast.AST]:
@@ -44,7 +45,9 @@ def _is_written(program: Program, node: ast.AST, depth: int = 0) -> bool:
             return isinstance(writers[0], ast.arg)
         return _is_written(program, statement.value, depth + 1)
     if isinstance(node, ast.Subscript):
-        return isinstance(node.slice, ast.Constant) and _is_written(program, node.value, depth)
+        items = map(program.parent, program.mentions(node.value))
+        is_changed = any(isinstance(each, ast.Subscript) and binds(each) for each in items)
+        return isinstance(node.slice, ast.Constant) and not is_changed and _is_written(program, node.value, depth)
     if isinstance(node, ast.Call):
         return bool(program.paths(node.func)) or (node.func in program.builtin("dict") and not node.args)
     if isinstance(node, _JOINS_ITS_PARTS):
