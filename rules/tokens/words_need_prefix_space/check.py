@@ -17,7 +17,6 @@ def on_code(case: Case) -> Iterator[Hit]:
                 evidence,
                 partial(set_argument, tokenizer.call, "add_prefix_space", True),
                 safe_because=Safe.CRASHES,
-                at_once=True,
                 raised_at=split[0].site,
             )
 
