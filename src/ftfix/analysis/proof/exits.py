@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from ftfix.analysis.probes import LIBRARIES
 from ftfix.analysis.proof.language import is_only_read
-from ftfix.analysis.proof.program import Program, name_of, text_of
+from ftfix.analysis.proof.program import PARSES_FLAGS, Program, name_of, text_of
 
 _EXITS = ("exit", "quit", "_exit", "SystemExit")
 _ENDS_THE_SCRIPT = re.compile(
@@ -16,7 +16,6 @@ _ENDS_THE_SCRIPT = re.compile(
     r"|(?!hydra\.).*\.(\w*main_*|test|cli|\w+_command)"
 )
 _ASKS_FOR_HELP = re.compile(r"[-+]h|--h(e|el|elp)?|--version")
-_PARSES_FLAGS = re.compile(r"parse_(known_)?(intermixed_)?args")
 _TRAINS_BY_HAND = (
     *("backward", "autograd", "grad", "step", "fit", "partial_fit", "training_step", "_inner_training_loop"),
     *("add_", "sub_", "copy_", "mul_", "addcdiv_", "lerp_", "vector_to_parameters"),
@@ -51,9 +50,9 @@ def is_failure(program: Program, call: ast.Call) -> bool:
     is_exit = program.paths(callee) == ["sys.exit"] or any(callee in program.builtin(name) for name in _EXITS)
     if not is_exit or len(call.args) != 1:
         return False
-    status = call.args[0].operand if isinstance(call.args[0], ast.UnaryOp) else call.args[0]
-    if isinstance(call.args[0], ast.UnaryOp) and not isinstance(call.args[0].op, ast.USub):
-        return False
+    status = call.args[0]
+    if isinstance(status, ast.UnaryOp) and isinstance(status.op, ast.USub):
+        status = status.operand
     if isinstance(status, ast.Constant):
         return isinstance(status.value, str) or status.value in range(1, 256)
     return isinstance(status, ast.JoinedStr)
@@ -84,7 +83,7 @@ def possible_exits(program: Program) -> Iterator[ast.AST]:
     yield from program.builtin("breakpoint")
     # A parser exits with success after `--help`, so it must get the user's flags and no others.
     for method in program.all(ast.Attribute):
-        if _PARSES_FLAGS.match(method.attr) and not _gets_only_options(program.call_of(method)):
+        if PARSES_FLAGS.match(method.attr) and not _gets_only_options(program.call_of(method)):
             yield method
     yield from (
         each for each in program.named("action") if text_of(getattr(each, "value", each)) in ("help", "version")

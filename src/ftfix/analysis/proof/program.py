@@ -21,6 +21,7 @@ N = TypeVar("N", bound=ast.AST)
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = Function | ast.ClassDef
 
+PARSES_FLAGS = re.compile(r"parse_(known_)?(intermixed_)?args")
 PLAIN_SPECIAL_METHODS = re.compile(r"__(init|post_init|getitem|len|iter|call|enter|exit|repr|str|eq|hash)__")
 
 

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator
 
 from ftfix.analysis.probes import LIBRARIES
 from ftfix.analysis.proof.language import is_only_read
-from ftfix.analysis.proof.program import Program, binds, is_special, name_of, text_of
+from ftfix.analysis.proof.program import PARSES_FLAGS, Program, binds, is_special, name_of, text_of
 
 _PATCHING_PACKAGES = {"mock", "pytest", "_pytest", "wrapt", "gorilla", "patchy", "forbiddenfruit", "fastcore"}
 _HARMLESS_SETTINGS = re.compile(
@@ -17,7 +17,6 @@ _HARMLESS_SETTINGS = re.compile(
     r"|transformers\.models\.\w+\.modeling_\w+\.\w*(Attention\d?|MLP|Norm|Embedding|Layer)(\.\w+)?"
 )
 _ONLY_LOOK = ("hasattr", "getattr", "dir", "print", "isinstance", "issubclass", "HfArgumentParser", "TrlParser")
-_TAKES_A_NAMESPACE = re.compile(r"parse_(known_)?(intermixed_)?args")
 _OTHER_COPY = re.compile(rf"-packages|vendor|third.?party|{'|'.join(LIBRARIES)}")
 _IS_A_SHIM = re.compile(r"compat|shim|patch|backport|polyfill")
 _CODE_FILE = re.compile(r"\S*\.py")
@@ -122,7 +121,7 @@ def _stores(program: Program) -> Iterator[tuple[ast.AST, ast.AST, str | None]]:
             yield call, call.args[0], text_of(call.args[1]) if len(call.args) > 1 else None
     for call in program.all(ast.Call):  # a parser sets its options on the object that it is given
         namespaces = [*call.args[1:], *(each.value for each in call.keywords if each.arg == "namespace")]
-        yield from ((call, each, None) for each in namespaces if _TAKES_A_NAMESPACE.fullmatch(name_of(call.func)))
+        yield from ((call, each, None) for each in namespaces if PARSES_FLAGS.fullmatch(name_of(call.func)))
     for call in filter(None, map(program.call_of, program.builtin("vars"))):
         if call.args and not is_only_read(program, call):
             yield call, call.args[0], None
